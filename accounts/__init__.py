@@ -1,0 +1,1 @@
+"""Who is acting: people, teams, roles, invitations, agents and tokens."""

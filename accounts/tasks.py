@@ -1,0 +1,15 @@
+from celery import shared_task
+from django.core.management import call_command
+
+from accounts import mail
+
+
+@shared_task(name="accounts.send_mail")
+def send_mail() -> None:
+    while mail.send_next():
+        pass
+
+
+@shared_task(name="accounts.clear_expired")
+def clear_expired() -> None:
+    call_command("clearsessions")

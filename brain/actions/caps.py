@@ -1,0 +1,19 @@
+"""How many proposals may wait. Call inside `writing`, whose lock makes the count hold under any concurrency."""
+
+from brain.actions.changes import Writer
+from brain.models import Chat, Source, State
+from foundation.refusals import Conflict
+
+MOST_WAITING_PER_CHAT = 5
+
+_ADVICE = "Nothing was saved, and rewording won't help. Wait until an admin has decided on one, or withdraw one."
+
+
+def require_free_slot(writer: Writer, chat: Chat) -> None:
+    waiting = Source.objects.filter(fact__space__team=writer.team, fact__state=State.WAITING, person=chat.person_id)
+    chats = list(waiting.values_list("chat", flat=True))
+    if chats.count(chat.id) >= MOST_WAITING_PER_CHAT:
+        raise Conflict(f"This chat already has {MOST_WAITING_PER_CHAT} proposals waiting. {_ADVICE}", code="chat_limit")
+    # An agent can claim a new chat at will, so its person has a cap too.
+    if len(chats) >= writer.team.waiting_limit:
+        raise Conflict(f"You already have {len(chats)} proposals waiting in this team. {_ADVICE}", code="person_limit")

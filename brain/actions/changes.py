@@ -1,0 +1,82 @@
+"""The one way a fact changes, so that its version, history, search entries and revision never part."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db.models import F
+from django.utils import timezone
+
+from accounts.actors import Actor, team_transaction
+from accounts.models import AuditEvent, Team
+from brain.embeddings.filing import file_facts, unfile_fact
+from brain.models import Fact, Space, State, Version
+from brain.text.drafts import Draft
+from brain.text.entries import entry_for
+from brain.text.fingerprints import fold_case
+
+
+@dataclass(frozen=True)
+class Saved:
+    fact: Fact
+    masked: list[str]
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Exists only inside `writing`. The actions decide whether a change is allowed; this carries it out."""
+
+    actor: Actor
+    team: Team
+    space: Space
+
+    def create(self, drafts: Sequence[Draft], *, state: State, action: str) -> list[Fact]:
+        facts = [Fact(team=self.team, space=self.space) for _ in drafts]
+        for fact, draft in zip(facts, drafts, strict=True):
+            _apply(fact, draft, state)
+        Fact.objects.bulk_create(facts)
+        Version.objects.bulk_create(self._version(fact) for fact in facts)
+        AuditEvent.objects.bulk_create(self.actor.event(action, fact.uuid, version=1) for fact in facts)
+        if facts and state == State.KNOWN:
+            file_facts(self.space, facts)
+            self._revise(len(facts))
+        return facts
+
+    def change(self, fact: Fact, *, state: State, action: str, draft: Draft | None = None) -> None:
+        was_known, is_known, version = fact.state == State.KNOWN, state == State.KNOWN, fact.version
+        if was_known:
+            unfile_fact(self.space, fact)
+        _apply(fact, draft or fact.draft, state)
+        fact.save()
+        if fact.version != version:
+            self._version(fact).save()
+        self.actor.event(action, fact.uuid, version=fact.version).save()
+        if is_known:
+            file_facts(self.space, [fact])
+        if was_known or is_known:
+            self._revise(is_known - was_known)
+
+    def _version(self, fact: Fact) -> Version:
+        content = fact.content | {"fingerprint": fact.fingerprint}
+        return Version(team=self.team, fact=fact, number=fact.version, author_id=self.actor.person_id, **content)
+
+    def _revise(self, more_known: int) -> None:
+        Space.objects.filter(id=self.space.id).update(revision=F("revision") + 1, known=F("known") + more_known)
+
+
+@contextmanager
+def writing(actor: Actor) -> Iterator[Writer]:
+    with team_transaction(actor) as team:
+        yield Writer(actor, team, team.spaces.get(kind=Space.Kind.TEAM))
+
+
+def _apply(fact: Fact, draft: Draft, state: State) -> None:
+    fact.updated_at = timezone.now()
+    if draft != fact.draft:
+        fact.text, fact.topic, fact.details, fact.tags = draft.text, draft.topic, draft.details, draft.tags
+        fact.fingerprint, fact.topic_key = draft.fingerprint, fold_case(draft.topic)
+        fact.version += 1
+    if state == State.KNOWN and fact.state != State.KNOWN:
+        fact.standing = fact.updated_at.timestamp()
+    fact.terms = entry_for(draft) if state == State.KNOWN else ""
+    fact.state = state

@@ -1,0 +1,39 @@
+"""What removing a member does to the memory: their waiting proposals go, and what was approved stays."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from accounts import directory
+from accounts.actions.teams import end_membership, removable_member
+from accounts.actors import Actor
+from accounts.models import ApiToken, Membership
+from brain.actions.changes import writing
+from brain.models import Fact, State
+
+
+@dataclass(frozen=True)
+class Removal:
+    membership: Membership
+    tokens: list[ApiToken]
+    waiting: list[Fact]
+    facts_kept: int
+
+
+def preview_removal(actor: Actor, membership_id: UUID) -> Removal:
+    membership = removable_member(actor, membership_id)
+    proposed = Fact.objects.filter(team=actor.team_id, source__person=membership.person_id)
+    return Removal(
+        membership,
+        tokens=list(directory.tokens(actor).filter(membership=membership)),
+        waiting=list(proposed.filter(state=State.WAITING).order_by("id")),
+        facts_kept=proposed.filter(state=State.KNOWN).count(),
+    )
+
+
+def remove_member(actor: Actor, membership_id: UUID) -> Membership:
+    with writing(actor) as writer:
+        removal = preview_removal(actor, membership_id)
+        for fact in removal.waiting:
+            writer.change(fact, state=State.WITHDRAWN, action="fact.withdrawn")
+        end_membership(actor, membership_id)
+    return removal.membership

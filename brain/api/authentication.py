@@ -1,0 +1,29 @@
+from typing import Any
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from accounts.actors import Actor
+from accounts.tokens import actor_for_token
+
+
+class BearerToken(BaseAuthentication):
+    """Puts the token's actor in `request.auth`. What the actor may do is for the reads and writes to say."""
+
+    def authenticate(self, request: Request) -> tuple[None, Actor] | None:
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        if actor := actor_for_token(secret.strip()):
+            return None, actor
+        raise AuthenticationFailed("This token is not valid. It may have been revoked.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class HasActor(BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.auth is not None

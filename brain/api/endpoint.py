@@ -1,0 +1,43 @@
+from collections.abc import Callable
+from typing import Any, cast
+
+from django.conf import settings
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import CursorPagination
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from accounts.actors import Actor
+from brain.models import Fact
+from foundation.refusals import Invalid
+
+
+class Pages(CursorPagination):
+    page_size = 100
+    page_size_query_param = "limit"
+    max_page_size = 1000
+
+
+# Parses, calls one function, and renders. (A docstring would become every operation's description.)
+class Endpoint(APIView):
+    @property
+    def actor(self) -> Actor:
+        return cast(Actor, self.request.auth)
+
+    def parsed(self, shape: type[Serializer]) -> dict[str, Any]:
+        in_address = self.request.method in ("GET", "HEAD", "DELETE")
+        serializer = shape(data=self.request.query_params.dict() if in_address else self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def paged(self, facts: QuerySet[Fact], render: Callable[[Fact], Any], *, ordering: str = "id") -> Response:
+        pages = Pages()
+        pages.ordering = ordering
+        try:
+            rows = pages.paginate_queryset(facts, self.request) or []
+        except (NotFound, ValueError):
+            raise Invalid("cursor", "Use the `next` address of an earlier page, unchanged.") from None
+        pages.base_url = settings.PUBLIC_URL + self.request.get_full_path()
+        return Response({"results": [render(row) for row in rows], "next": pages.get_next_link()})

@@ -1,0 +1,70 @@
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from brain.actions.proposing import propose_fact, withdraw_proposal
+from brain.actions.reviewing import approve_proposal, dismiss_proposal
+from brain.actions.twins import Outcome
+from brain.api import inputs, outputs
+from brain.api.endpoint import Endpoint
+from brain.api.schema import PAGING, documented, page_of
+from brain.recall.proposals import own_proposals, proposal, waiting_proposals
+
+
+class Proposals(Endpoint):
+    @documented("list_proposals", "List those waiting", "admin", {200: page_of(outputs.Proposal)}, parameters=PAGING)
+    def get(self, request: Request) -> Response:
+        return self.paged(waiting_proposals(self.actor), outputs.proposal)
+
+    @documented(
+        "propose",
+        "Propose a fact",
+        "propose",
+        {201: outputs.Proposed, 200: outputs.Proposed},
+        request=inputs.ProposalInput,
+    )
+    def post(self, request: Request) -> Response:
+        """201 if it now waits; 200 with what became of the first, for a repeat; 409 `chat_limit` or `person_limit`."""
+        answer = propose_fact(self.actor, **self.parsed(inputs.ProposalInput))
+        return Response(outputs.proposed(answer), 201 if answer.outcome == Outcome.PENDING else 200)
+
+
+class OwnProposals(Endpoint):
+    @documented(
+        "list_own_proposals",
+        "See what became of your own",
+        "propose",
+        {200: page_of(outputs.OwnProposal)},
+        parameters=[inputs.ChatInput, *PAGING],
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(
+            own_proposals(self.actor, **self.parsed(inputs.ChatInput)), outputs.own_proposal, ordering="-id"
+        )
+
+
+class OneProposal(Endpoint):
+    @documented("get_proposal", "Fetch a proposal", "admin", {200: outputs.Proposal})
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(outputs.proposal(proposal(self.actor, id)))
+
+
+class Approval(Endpoint):
+    @documented("approve", "Approve, with any edits", "admin", {200: outputs.SavedFact}, request=inputs.EditInput)
+    def post(self, request: Request, id: UUID) -> Response:
+        """409 `stale_version`, with the `current` content, or `duplicate`."""
+        return Response(outputs.saved_fact(approve_proposal(self.actor, id, **self.parsed(inputs.EditInput))))
+
+
+class Dismissal(Endpoint):
+    @documented("dismiss", "Dismiss", "admin", {200: outputs.Decided}, request=inputs.DismissalInput)
+    def post(self, request: Request, id: UUID) -> Response:
+        saved = dismiss_proposal(self.actor, id, **self.parsed(inputs.DismissalInput))
+        return Response(outputs.decided(saved.fact, saved.masked))
+
+
+class Withdrawal(Endpoint):
+    @documented("withdraw", "Withdraw your own", "propose", {200: outputs.Decided}, request=None)
+    def post(self, request: Request, id: UUID) -> Response:
+        return Response(outputs.decided(withdraw_proposal(self.actor, id)))

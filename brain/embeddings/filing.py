@@ -1,0 +1,49 @@
+"""Puts facts into search and takes them out, in the transaction that changes them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from django.db import connection
+
+from brain.models import Fact, Posting, Space, Term, Vector, VectorJob
+from brain.text.entries import weights
+from foundation.waking import wake_on_commit
+
+_ADD_POSTINGS = "COPY brain_posting (team_id, space_id, term, fact_id, weight) FROM STDIN (FORMAT BINARY)"
+_COUNT_TERMS = """
+    INSERT INTO brain_term (team_id, space_id, term, facts)
+    SELECT %s, %s, * FROM unnest(%s::text[], %s::int[])
+    ON CONFLICT (space_id, term) DO UPDATE SET facts = brain_term.facts + excluded.facts
+"""
+_OWE_VECTORS = """
+    INSERT INTO brain_vectorjob (team_id, space_id, fact_id, due_at)
+    SELECT %s, %s, unnest(%s::bigint[]), now()
+"""
+
+
+def file_facts(space: Space, facts: Sequence[Fact]) -> None:
+    """Their words find them from this commit on. Their vectors are owed."""
+    postings = sorted((term, fact.id, weight) for fact in facts for term, weight in weights(fact.terms).items())
+    with connection.cursor() as cursor:
+        with connection.wrap_database_errors, cursor.copy(_ADD_POSTINGS) as copy:
+            copy.set_types(["uuid", "int8", "text", "int8", "int2"])
+            for term, key, weight in postings:
+                copy.write_row((space.team_id, space.id, term, key, round(1000 * weight)))
+        cursor.execute(_OWE_VECTORS, [space.team_id, space.id, [fact.id for fact in facts]])
+    _count_terms(space, Counter(term for term, _, _ in postings))
+    wake_on_commit("brain.compute_vectors")
+
+
+def unfile_fact(space: Space, fact: Fact) -> None:
+    terms = list(weights(fact.terms))
+    Posting.objects.filter(space=space, term__in=terms, fact=fact).delete()
+    _count_terms(space, dict.fromkeys(terms, -1))
+    Term.objects.filter(space=space, term__in=terms, facts=0).delete()
+    # The job first: a worker that is storing its vector holds that row, so the second delete sees the vector.
+    VectorJob.objects.filter(fact=fact).delete()
+    Vector.objects.filter(fact=fact).delete()
+
+
+def _count_terms(space: Space, changes: Mapping[str, int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_TERMS, [space.team_id, space.id, list(changes), list(changes.values())])

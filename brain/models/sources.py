@@ -1,0 +1,35 @@
+from uuid import uuid4
+
+from django.db import models
+
+from accounts.models import Agent, Person, Team
+from brain.models.facts import Fact, Version
+
+CHAT_TITLE_LIMIT = 200
+QUOTE_LIMIT = 2000
+REASON_LIMIT = 500
+
+
+class Chat(models.Model):
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=32, help_text="A hash of the caller's id for it, which could be anything.")
+    title = models.CharField(max_length=CHAT_TITLE_LIMIT, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_chat_per_key", fields=["team", "person", "key"])]
+
+
+class Source(models.Model):
+    """Where a proposal came from. It is a table of its own so that no read of a fact carries it by accident."""
+
+    fact = models.OneToOneField(Fact, models.CASCADE, primary_key=True, related_name="source")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    agent = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
+    chat = models.ForeignKey(Chat, models.SET_NULL, null=True, related_name="sources")
+    chat_title = models.CharField(max_length=CHAT_TITLE_LIMIT, blank=True)
+    quote = models.CharField(max_length=QUOTE_LIMIT, blank=True)
+    corrects = models.ManyToManyField(Version, related_name="+", help_text="What approval would replace.")
+    dismissal_reason = models.CharField(max_length=REASON_LIMIT, blank=True)

@@ -1,0 +1,49 @@
+"""Reads of proposals, which are for those who decide them and for their proposers."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.actors import Actor
+from accounts.models import Scope
+from brain.models import Fact, State
+from brain.recall.spaces import keys_of, visible_spaces
+from brain.text.chats import chat_key
+from foundation.refusals import NotFound
+
+
+def facts_under_review(actor: Actor) -> QuerySet[Fact]:
+    """Facts in every state, for someone who may decide on them."""
+    actor.require_admin()
+    return Fact.objects.filter(space__in=keys_of(visible_spaces(actor)))
+
+
+def fact_under_review(actor: Actor, fact_id: UUID) -> Fact:
+    if fact := facts_under_review(actor).filter(uuid=fact_id).first():
+        return fact
+    raise NotFound("fact")
+
+
+def proposals(actor: Actor) -> QuerySet[Fact]:
+    """Everything that was ever proposed, with where it came from."""
+    proposed = facts_under_review(actor).filter(source__isnull=False)
+    return proposed.select_related("source__person", "source__agent").prefetch_related("source__corrects__fact")
+
+
+def waiting_proposals(actor: Actor) -> QuerySet[Fact]:
+    return proposals(actor).filter(state=State.WAITING).order_by("id")
+
+
+def proposal(actor: Actor, proposal_id: UUID) -> Fact:
+    if found := proposals(actor).filter(uuid=proposal_id).first():
+        return found
+    raise NotFound("proposal")
+
+
+def own_proposals(actor: Actor, *, chat: str | None = None) -> QuerySet[Fact]:
+    """What the actor's person proposed, in every state; with `chat`, in that chat alone."""
+    actor.require_scope(Scope.PROPOSE)
+    own = Fact.objects.filter(space__in=keys_of(visible_spaces(actor)), source__person=actor.person_id)
+    if chat is not None:
+        own = own.filter(source__chat__key=chat_key(chat, actor.agent_id))
+    return own.select_related("source").prefetch_related("versions").order_by("-id")

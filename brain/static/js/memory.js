@@ -1,0 +1,30 @@
+// Keeps the page steady while its regions refresh.
+
+// A region does not refresh itself over a form that is open in it, or over facts that "Show more" added.
+function isBusy(region) {
+  return region.matches?.("[data-region]") && region.querySelector("[data-open]");
+}
+document.addEventListener("htmx:confirm", (event) => {
+  const region = event.detail.elt;
+  if (isBusy(region) || region.dataset.extended || (document.hidden && region.id === "queue")) event.preventDefault();
+});
+
+let focusAfterSwap = [];
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const { target, requestConfig } = detail;
+  if (requestConfig.elt === target && isBusy(target)) detail.shouldSwap = false;
+  if (target.id === "more") target.closest("[data-region]").dataset.extended = "yes";
+  // When a card goes, the keyboard moves to its neighbour rather than to the top of the page.
+  if (target.matches("[data-piece]") && target.contains(document.activeElement)) {
+    const neighbour = target.nextElementSibling ?? target.previousElementSibling;
+    const heading = target.closest("#queue") ? "queue-heading" : "content";
+    focusAfterSwap = [target.id, neighbour?.id, heading];
+  }
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  const next = focusAfterSwap.map((id) => document.getElementById(id)).find(Boolean);
+  focusAfterSwap = [];
+  if (document.activeElement === document.body) next?.focus({ preventScroll: true });
+});

@@ -1,0 +1,20 @@
+from celery import shared_task
+
+from brain.embeddings import graphs, indexing
+from brain.embeddings.model import current_embedder
+from foundation.waking import wake
+
+TURN_SECONDS = 5
+
+
+@shared_task(name="brain.compute_vectors")
+def compute_vectors() -> None:
+    """Runs when woken and on a schedule. It gives up its thread now and then, so that other work goes on."""
+    embedder = current_embedder(may_fetch=True)
+    if embedder is None:
+        return
+    indexing.adopt_model(embedder.name)
+    if indexing.compute_vectors(embedder, seconds=TURN_SECONDS):
+        graphs.tend_graphs(embedder.name)
+    else:
+        wake("brain.compute_vectors")

@@ -1,0 +1,32 @@
+"""A card or a form is swapped in place by htmx, and is a page of its own without JavaScript."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
+
+from accounts.web.pages import is_htmx
+
+
+def piece(request: HttpRequest, template: str, *, form: BaseForm | None = None, **context: Any) -> HttpResponse:
+    page = template if is_htmx(request) else "brain/piece.html"
+    return render(
+        request, page, {"piece": template, "form": form, **context}, status=422 if form and form.errors else 200
+    )
+
+
+def changed(
+    request: HttpRequest, message: str, *, masked: Sequence[str] = (), then: str = "", **context: Any
+) -> HttpResponse:
+    """Says what happened, and puts `then`, or nothing, where the piece was."""
+    messages.success(request, message)
+    if masked:
+        messages.warning(request, f"A secret was masked in: {', '.join(masked)}. It was not stored.")
+    if not is_htmx(request):
+        return redirect("memory")
+    response = render(request, "brain/changed.html", {"piece": then, **context})
+    return trigger_client_event(response, "memory-changed", after="swap")

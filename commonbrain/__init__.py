@@ -1,0 +1,1 @@
+"""Wiring: settings, routes, the command and the embedded services."""

@@ -1,0 +1,3 @@
+from commonbrain.cli import main
+
+main()

@@ -1,0 +1,68 @@
+import socket
+import sys
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from accounts.actions.people import setup_link
+from commonbrain.embedded.services import await_database
+from foundation.refusals import Refusal
+
+
+class ProductCommand(BaseCommand):
+    """Fails with one plain line. Django's checks import every page, so CI runs them and commands don't."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
+    suppressed_base_arguments |= {"--no-color", "--force-color"}
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except (CommandError, Refusal) as error:
+            sys.exit(str(error))
+
+
+def migrate() -> None:
+    await_database(seconds=10)
+    with connection.cursor() as cursor:
+        # Two servers that start together take turns.
+        cursor.execute("SELECT pg_advisory_lock(hashtext('migrate'))")
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            _require_pgvector()
+            print("Preparing the database...", file=sys.stderr)
+            call_command("migrate", verbosity=0)
+        cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")
+
+
+def _require_pgvector() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_available_extensions WHERE name = 'vector' "
+            "AND string_to_array(coalesce(installed_version, default_version), '.')::int[] >= '{0,8}'"
+        )
+        if not cursor.fetchone():
+            raise CommandError("This Postgres needs the pgvector extension, version 0.8 or later.")
+
+
+def setup_notice() -> str:
+    link = setup_link()
+    return f"Make the first owner and team here (the link works once):\n\n    {link}\n" if link else ""
+
+
+def add_address_arguments(parser: CommandParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0].lower()
+        raise CommandError(f"Can't listen on {host}, port {port}: {cause}. Choose another with --port.") from None

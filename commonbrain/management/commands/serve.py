@@ -1,0 +1,108 @@
+import http.client
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+from django.db import connection
+
+import commonbrain
+from commonbrain.embedded.services import start_services
+from commonbrain.embedded.supervisor import Child, Supervisor
+from commonbrain.folders import make_private
+from commonbrain.management.base import ProductCommand, add_address_arguments, listen, migrate, setup_notice
+
+MODEL_PATIENCE_SECONDS = 20
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class Command(ProductCommand):
+    help = "Runs the web server, the worker and the scheduler, and Postgres and Redis unless you have your own."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_address_arguments(parser)
+        parser.add_argument("--demo", action="store_true", help="add a demo team, and print how to enter it")
+
+    def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # nohup has its way
+                signal.signal(stop, _begin_stopping)
+        with suppress(KeyboardInterrupt), Supervisor(make_private(settings.DATA_DIR)) as supervisor:
+            listener = supervisor.enter_context(listen(host, port))
+            own_host, port = _EVERY_ADDRESS.get(host, host), listener.getsockname()[1]
+            if not settings.PUBLIC_URL_IS_SET:
+                settings.PUBLIC_URL = f"http://[{own_host}]:{port}" if ":" in own_host else f"http://{own_host}:{port}"
+                settings.ADDRESS_FILE.write_text(settings.PUBLIC_URL)
+            start_services(supervisor)
+            migrate()
+            notices = [setup_notice(), _demo_notice() if demo else "", _model_notice()]
+            if host in _EVERY_ADDRESS and not settings.PUBLIC_URL_IS_SET:
+                notices.append("To let other machines in, set COMMONBRAIN_PUBLIC_URL to the address they will use.\n")
+            connection.close()
+
+            webs = [_own_command("web", listener) for _ in range(settings.WEB_PROCESSES)]
+            supervisor.start(*webs, _own_command("worker"), _own_command("scheduler"))
+            supervisor.await_ready(webs[0], lambda: _answers(own_host, port))
+            print(f"\nCommonbrain is running at {settings.PUBLIC_URL}, with its data in {settings.DATA_DIR}.\n")
+            print(*filter(None, notices), "Press Ctrl-C to stop.", sep="\n", flush=True)
+            supervisor.watch()
+
+
+def _begin_stopping(*_: object) -> None:
+    # A second Ctrl-C must not cut the shutdown short and leave a child behind.
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _own_command(name: str, listener: socket.socket | None = None) -> Child:
+    shared = [listener.fileno()] if listener else []
+    # From a checkout the package is not installed, and the current folder must not shadow it.
+    search_path = [str(Path(commonbrain.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+    return Child(
+        name,
+        [sys.executable, "-P", "-m", "commonbrain", name, *(f"--socket={descriptor}" for descriptor in shared)],
+        keep_open=shared,
+        options={"env": os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}},
+    )
+
+
+def _answers(host: str, port: int) -> bool:
+    probe = http.client.HTTPConnection(host, port, timeout=1)
+    try:
+        probe.request("GET", "/healthz", headers={"Host": "localhost"})
+        return probe.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        probe.close()
+
+
+def _model_notice() -> str:
+    from brain.embeddings.files import fetch_files, local_files
+
+    model = settings.EMBEDDING_MODEL
+    if model and not local_files(model):
+        print(f"Fetching the embedding model {model} (once)...", file=sys.stderr)
+        fetching = threading.Thread(target=fetch_files, args=[model], daemon=True)
+        fetching.start()
+        fetching.join(MODEL_PATIENCE_SECONDS)
+        if not local_files(model):
+            return (
+                "The embedding model is not here yet, so search uses keywords only. It is tried again every minute.\n"
+            )
+    return ""
+
+
+def _demo_notice() -> str:
+    from accounts.actions.demo import entry_link
+    from brain.actions.demo import ensure_demo
+
+    links = [f"    {member.person.name}: {entry_link(member)}" for member in ensure_demo()]
+    return "\n".join(["Enter the demo team (its admin can delete it with one click):\n", *links, ""])

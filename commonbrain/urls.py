@@ -1,0 +1,17 @@
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from commonbrain import views
+
+urlpatterns = [
+    path("api/v1/", include("brain.api.urls")),
+    path("", RedirectView.as_view(pattern_name="memory"), name="home"),
+    path("healthz", views.healthz, name="healthz"),
+    path("", include("brain.web.urls")),
+    path("", include("accounts.web.urls")),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,55 @@
+"""The design system's template tags. They are built in, so templates need not load them."""
+
+from datetime import datetime, timedelta
+
+from django import template
+from django.template.context import RequestContext
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+
+register = template.Library()
+
+# Strokes on a 20 by 20 grid.
+_ICONS = {
+    "agent": "M5 7h10a2 2 0 0 1 2 2v5a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2zM10 7V3.5M7.5 11v1M12.5 11v1",
+    "book": "M10 5.5C8.5 4 6 3.7 3 4v11c3-.3 5.5 0 7 1.5 1.5-1.5 4-1.8 7-1.5V4c-3-.3-5.5 0-7 1.5zv11",
+    "check": "M4.5 10.5l3.5 3.5 7.5-8",
+    "chevron": "M6 8l4 4 4-4",
+    "code": "M7 6l-4 4 4 4M13 6l4 4-4 4",
+    "key": "M9.5 10.5a3.5 3.5 0 1 0-5 5 3.5 3.5 0 0 0 5-5L16 4M13.5 6.5l2.5 2.5",
+    "menu": "M3 5.5h14M3 10h14M3 14.5h14",
+    "people": "M7.5 9a2.7 2.7 0 1 0-.01 0zM2.5 16.5c0-6 10-6 10 0M13 3.8a2.7 2.7 0 0 1 0 5M15 12.3c1.6.6 2.5 2 2.5 4.2",
+    "plug": "M7 2.5V6M13 2.5V6M5 6h10v3a5 5 0 0 1-10 0zM10 14v3.5",
+    "plus": "M10 4v12M4 10h12",
+    "search": "M9 14.5a5.5 5.5 0 1 0-.01 0zM13 13l4 4",
+    "sliders": "M3 6.5h7M14 6.5h3M3 13.5h3M10 13.5h7M12 4.5v4M8 11.5v4",
+}
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="{}"/></svg>', _ICONS[name])
+
+
+@register.simple_tag(takes_context=True)
+def form_guard(context: RequestContext) -> SafeString:
+    """The CSRF token, and the team that the page was drawn for, in case another tab has switched since."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="shown_team" value="{}">',
+        context["csrf_token"],
+        context["membership"].team_id,
+    )
+
+
+@register.filter
+def ago(moment: datetime) -> SafeString:
+    recent = timezone.now() - moment < timedelta(minutes=1)
+    words = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(timespec="seconds"), words)
+
+
+@register.filter
+def initial(name: object) -> str:
+    return str(name)[:1].upper()

@@ -1,0 +1,9 @@
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+
+def public_link(route: str, *args: Any) -> str:
+    """An absolute address that comes from the operator's setting, never from a request's Host header."""
+    return settings.PUBLIC_URL + reverse(route, args=args)
