@@ -216,7 +216,9 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "foundation.logs.MaskingFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {"()": "foundation.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

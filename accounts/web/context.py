@@ -16,7 +16,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "sends_mail": settings.SENDS_MAIL,
         "open_signup": settings.OPEN_SIGNUP,
     }
-    if hasattr(request, "user") and (membership := current_membership(request)):
+    if membership := current_membership(request):
         actor = Actor.in_person(membership)
         context |= {
             "membership": membership,

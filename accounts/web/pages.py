@@ -39,6 +39,7 @@ def open_page(*methods: str) -> Callable[[View], View]:
                 context = {"message": refusal.message, "status": refusal.status}
                 return render(request, "refused.html", context, status=refusal.status)
 
+        page.methods = methods  # type: ignore[attr-defined]  # the permission tests want a row for each
         return page
 
     return decorate
@@ -92,6 +93,8 @@ def memberships_of(request: HttpRequest) -> list[Membership]:
 
 
 def current_membership(request: HttpRequest) -> Membership | None:
+    if not getattr(request, "user", None):  # DRF's pages, which know of no person
+        return None
     memberships, chosen = memberships_of(request), request.session.get(_CURRENT_TEAM)
     return max(memberships, key=lambda membership: str(membership.team_id) == chosen, default=None)
 

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +34,8 @@ def fetch_files(model: str) -> ModelFiles | None:
     if (files := local_files(model)) or Path(model).is_absolute():
         return files
     try:
+        # A download retries for half a minute. This look does not, so an offline start is not held up.
+        get_hf_file_metadata(hf_hub_url(model, _NAMES.tokenizer, revision=_PINNED.get(model)), timeout=10)
         return ModelFiles(*(hf_hub_download(model, name, revision=_PINNED.get(model)) for name in _NAMES))
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the file system's
         logger.warning("The model %s could not be fetched (%s).", model, type(error).__name__)

@@ -13,7 +13,7 @@ register = template.Library()
 def marked(text: str, terms: Collection[str]) -> SafeString:
     """`text`, escaped, with the words that a search matched marked."""
     parts, done = [], 0
-    for start, end in matching_spans(text, terms) if terms else ():
+    for start, end in matching_spans(text, terms):
         parts += [escape(text[done:start]), format_html("<mark>{}</mark>", text[start:end])]
         done = end
     return mark_safe("".join([*parts, escape(text[done:])]))

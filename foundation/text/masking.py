@@ -59,7 +59,7 @@ _SECRET = regex.compile(
             rf"(?<![A-Za-z0-9])(?:{'|'.join(_VENDOR_KEYS + _OTHER_KEYS)})[\w-]*",
             rf"\b(?:Bearer|Authorization: Basic) \K{_LETTERS_AND_DIGITS}[\w.~+/=-]{{16,}}",
             rf"{_SECRET_NAME}=[\"']?\K{_NOT_A_PLACEHOLDER}[^\s\"'&;]{{4,}}",
-            rf"{_SECRET_NAME}[\"']?(?: ?[:=] ?| is )[\"']?\K{_NOT_A_PLACEHOLDER}(?!{_UUID}|\w+://|\d+-[a-z]+\b)"
+            rf"{_SECRET_NAME}[\"']?(?: ?[:=] ?| is )[\"']?\K{_NOT_A_PLACEHOLDER}(?!{_UUID}|\w+://|\w*\d-[a-z]+(?![\w-]))"
             rf"{_LETTERS_AND_DIGITS}[^\s\"'&]{{7,}}[^\s\"'&.,;)]",
         )
     )

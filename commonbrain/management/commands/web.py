@@ -32,5 +32,6 @@ class Command(ProductCommand):
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
             ws="none",
+            lifespan="off",
         )
         uvicorn.Server(config).run([listener])

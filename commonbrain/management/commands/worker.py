@@ -1,7 +1,10 @@
 import warnings
+from pathlib import Path
 from typing import Any
 
 from celery.exceptions import SecurityWarning
+from celery.signals import task_prerun
+from django.core.management import CommandParser
 
 from commonbrain.celery import app
 from commonbrain.management.base import ProductCommand
@@ -12,7 +15,12 @@ THREADS = 2
 class Command(ProductCommand):
     help = "Runs a Celery worker, which computes vectors and sends mail."
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--alive-file", type=Path, help="touched at every task, for a health check")
+
+    def handle(self, *args: Any, alive_file: Path | None, **options: Any) -> None:
+        if alive_file:
+            task_prerun.connect(lambda **signal: alive_file.touch(), weak=False)
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; our messages are JSON
         # The model releases the interpreter's lock, so threads run it side by side and share one copy.
         pool = ["--pool=threads", f"--concurrency={THREADS}"]

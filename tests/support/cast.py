@@ -1,0 +1,104 @@
+"""One cast for every test: a team's owner, admin and two members, and the owner of another team."""
+
+import json
+from functools import cached_property
+
+from django.test import Client
+
+from accounts.actions.provisioning import provision_member
+from accounts.actions.tokens import issue_token
+from accounts.actors import Actor
+from brain.embeddings import indexing
+from brain.embeddings.model import current_embedder
+
+
+class Api:
+    def __init__(self, token=None):
+        self.token = token
+        self.client = Client(headers={"Authorization": f"Bearer {token}"} if token else {})
+
+    def call(self, method, path, body=None, **options):
+        data = "" if body is None else json.dumps(body)
+        return self.client.generic(method, f"/api/v1{path}", data, "application/json", **options)
+
+    def get(self, path, **query):
+        return self.client.get(f"/api/v1{path}", query)
+
+    def post(self, path, **body):
+        return self.call("POST", path, body)
+
+    def propose(self, text, **fields):
+        return self.post("/proposals", text=text, **fields)
+
+    def add(self, text, **fields):
+        response = self.post("/facts", text=text, **fields)
+        assert response.status_code == 201, response.content
+        return response.json()
+
+    def add_all(self, texts, **fields):
+        return self.post("/facts/bulk", facts=[{"text": text, **fields} for text in texts]).json()["results"]
+
+    def approve(self, id, version=1, **edits):
+        return self.post(f"/proposals/{id}/approve", version=version, **edits)
+
+    def dismiss(self, id, version=1, **fields):
+        return self.post(f"/proposals/{id}/dismiss", version=version, **fields)
+
+    def edit(self, fact, **edits):
+        return self.call("PATCH", f"/facts/{fact['id']}", {"version": fact["version"], **edits})
+
+    def forget(self, fact):
+        return self.call("DELETE", f"/facts/{fact['id']}")
+
+    def prompt(self, **query):
+        return self.get("/prompt", **query).json()
+
+    def search(self, q, **query):
+        return self.texts("/search", q=q, **query)
+
+    def texts(self, path, **query):
+        response = self.get(path, **query)
+        assert response.status_code == 200, response.content
+        return [row["text"] for row in response.json()["results"]]
+
+
+class Someone:
+    def __init__(self, name, role, team="oak-lab"):
+        self.membership = provision_member(team_slug=team, email=f"{name}@{team}.example".replace("_", "."), role=role)
+        self.person, self.team = self.membership.person, self.membership.team
+        self.actor = Actor.in_person(self.membership)
+
+    def token(self, scope, agent="API"):
+        return Api(issue_token(self.actor, agent_name=agent, scope=scope))
+
+    @cached_property
+    def api(self):
+        return self.token("propose" if self.membership.role == "member" else "admin")
+
+    @cached_property
+    def browser(self):
+        client = Client()
+        client.force_login(self.person)
+        return client
+
+
+class Cast:
+    def __init__(self):
+        self.owner = Someone("owner", "owner")
+        self.admin = Someone("admin", "admin")
+        self.member = Someone("member", "member")
+        self.colleague = Someone("colleague", "member")
+        self.outsider = Someone("outsider", "owner", team="elm-lab")
+
+    def waiting(self, text, **fields):
+        """The id of a new proposal by the member."""
+        response = self.member.api.propose(text, **fields)
+        assert response.status_code == 201, response.content
+        return response.json()["id"]
+
+
+def index(embedder=None):
+    """What the worker would do."""
+    embedder = embedder or current_embedder()
+    indexing.adopt_model(embedder.name)
+    indexing.compute_vectors(embedder, seconds=60)

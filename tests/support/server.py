@@ -1,0 +1,87 @@
+"""The product as users run it: a `serve` process, reached over HTTP and by its commands."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from uuid import uuid4
+
+import httpx2
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Still not so after {seconds} s: {condition}")
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder, *arguments, program=(sys.executable, ROOT / "manage.py"), **environment):
+        self.data, self.log = folder / "data", folder / "serve.log"
+        self.program, self.arguments = program, arguments
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.environment = inherited | {"COMMONBRAIN_DATA_DIR": str(self.data)} | environment
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        with self.log.open("w") as log:
+            command = [*self.program, "serve", "--port=0", *self.arguments]
+            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, cwd=self.log.parent)
+        eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, seconds=300)
+        assert self.process.poll() is None, self.output
+        self.url = re.search(r"running at (\S+),", self.output)[1]
+        return self
+
+    def stop(self, stop_signal=signal.SIGINT):
+        self.process.send_signal(stop_signal)
+        return self.process.wait(60)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def link(self, kind):
+        return re.findall(rf"http\S+/{kind}/\S+", self.output)
+
+    def children(self):
+        """Process ids by command line."""
+        pids = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split()
+        return {int(pid): Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ") for pid in pids}
+
+    def run(self, *arguments):
+        command = [*self.program, *arguments]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120, check=False)
+
+    def token(self, team, role="owner", scope="admin", agent="API"):
+        options = {"team": team, "email": f"{role}@{team}.example", "role": role, "scope": scope, "agent": agent}
+        done = self.run("provision", *(f"--{name}={value}" for name, value in options.items()))
+        assert done.returncode == 0, done.stderr
+        return done.stdout.removesuffix("\n")
+
+    def api(self, token):
+        return httpx2.Client(base_url=f"{self.url}/api/v1", headers={"Authorization": f"Bearer {token}"}, timeout=30)
+
+    def password_link(self, team, role="owner"):
+        return self.run("reset-password", f"{role}@{team}.example").stdout.strip()
+
+
+def new_team():
+    return f"team-{uuid4().hex[:8]}"
+
+
+def await_indexed(api):
+    eventually(lambda: api.get("/status").json()["similarity"] == "ready")

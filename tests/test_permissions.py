@@ -1,0 +1,198 @@
+"""Every route, by every kind of caller. A route without a row fails the last test."""
+
+from functools import cached_property
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, resolve
+
+from accounts.actions import invitations
+from accounts.models import ApiToken
+from tests.support.cast import Api
+from tests.support.database import every_row
+
+ADMINS = {"admin", "owner"}
+PEOPLE = ADMINS | {"member"}
+ADMIN_TOKENS = {"admin token", "owner token"}
+PROPOSING_TOKENS = ADMIN_TOKENS | {"propose token", "member token", "member's admin token"}
+TOKENS = PROPOSING_TOKENS | {"read token"}
+OUTSIDERS = {"other team", "other team's token"}
+EVERYONE = PEOPLE | TOKENS | OUTSIDERS | {"anonymous"}
+
+VERSION = {"version": 1}
+# Method, address, body, and who is let in. An outsider is let into an address without an id, in their own team.
+ROWS = [
+    ("GET", "/api/v1/search?q=a", None, TOKENS),
+    ("POST", "/api/v1/search", {"q": "a"}, TOKENS),
+    ("GET", "/api/v1/prompt", None, TOKENS),
+    ("POST", "/api/v1/prompt", {}, TOKENS),
+    ("GET", "/api/v1/status", None, TOKENS),
+    ("GET", "/api/v1/proposals", None, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals", {"text": "New"}, PROPOSING_TOKENS),
+    ("GET", "/api/v1/proposals/mine", None, PROPOSING_TOKENS),
+    ("GET", "/api/v1/proposals/{proposal}", None, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals/{proposal}/approve", VERSION, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals/{proposal}/dismiss", VERSION, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals/{proposal}/withdraw", {}, {"member token", "member's admin token"}),
+    ("GET", "/api/v1/facts", None, TOKENS),
+    ("POST", "/api/v1/facts", {"text": "New"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/bulk", {"facts": [{"text": "New"}]}, ADMIN_TOKENS),
+    ("GET", "/api/v1/facts/{fact}", None, TOKENS),
+    ("PATCH", "/api/v1/facts/{fact}", {**VERSION, "text": "New"}, ADMIN_TOKENS),
+    ("DELETE", "/api/v1/facts/{fact}", None, ADMIN_TOKENS),
+    ("GET", "/api/v1/facts/{fact}/history", None, ADMIN_TOKENS),
+    ("GET", "/api/v1/schema", None, EVERYONE),
+    ("GET", "/api/v1/docs", None, EVERYONE),
+    ("GET", "/", None, EVERYONE),
+    ("GET", "/healthz", None, EVERYONE),
+    ("GET", "/memory", None, PEOPLE),
+    ("POST", "/memory/facts", {"text": "New"}, ADMINS),
+    ("GET", "/memory/facts/{fact}", None, PEOPLE),
+    ("GET", "/memory/facts/{fact}/edit", None, ADMINS),
+    ("POST", "/memory/facts/{fact}/edit", {**VERSION, "text": "New"}, ADMINS),
+    ("GET", "/memory/facts/{fact}/forget", None, ADMINS),
+    ("POST", "/memory/facts/{fact}/forget", VERSION, ADMINS),
+    ("GET", "/memory/proposals/{proposal}", None, ADMINS),
+    ("POST", "/memory/proposals/{proposal}/approve", VERSION, ADMINS),
+    ("GET", "/memory/proposals/{proposal}/edit", None, ADMINS),
+    ("POST", "/memory/proposals/{proposal}/edit", {**VERSION, "text": "New"}, ADMINS),
+    ("POST", "/memory/proposals/{proposal}/dismiss", VERSION, ADMINS),
+    ("GET", "/agents/{agent}", None, PEOPLE),
+    ("GET", "/team", None, PEOPLE),
+    ("GET", "/team/settings", None, ADMINS),
+    ("POST", "/team/settings", {"name": "New", "waiting_limit": 9}, ADMINS),
+    ("POST", "/team/delete-demo", {}, set()),
+    ("POST", "/team/members/{colleague}/role", {"role": "admin"}, ADMINS),
+    ("POST", "/team/members/{colleague}/role", {"role": "owner"}, {"owner"}),
+    ("GET", "/team/members/{colleague}/remove", None, ADMINS),
+    ("POST", "/team/members/{colleague}/remove", {}, ADMINS),
+    ("GET", "/team/invitations", None, ADMINS),
+    ("POST", "/team/invitations", {"addresses": "a@x.example", "role": "member"}, ADMINS),
+    ("POST", "/team/invitations/link", {}, ADMINS),
+    ("POST", "/team/invitations/{invitation}/revoke", {}, ADMINS),
+    ("GET", "/teams/new", None, PEOPLE),
+    ("POST", "/teams/new", {"team_name": "New"}, PEOPLE),
+    ("POST", "/teams/{team}/switch", {}, PEOPLE),
+    ("GET", "/tokens", None, PEOPLE),
+    ("POST", "/tokens", {"agent_name": "New", "scope": "read"}, PEOPLE),
+    ("POST", "/tokens/{colleagues_token}/revoke", {}, ADMINS),
+    ("GET", "/account", None, PEOPLE),
+    ("POST", "/account", {"name": "New"}, PEOPLE),
+    ("GET", "/password/change", None, PEOPLE),
+    ("GET", "/password/set", None, PEOPLE),
+    *(("GET", path, None, EVERYONE) for path in ("/sign-in", "/sign-up", "/sign-out", "/account/inactive")),
+    *(("GET", f"/password/{page}", None, EVERYONE) for page in ("forgotten", "sent", "done", "reset/a-b")),
+    # These take a key, not a role; tests/accounts has them with the right one.
+    *((method, f"/{link}/wrong", {}, set()) for link in ("setup", "join") for method in ("GET", "POST")),
+    ("GET", "/demo/wrong", None, set()),
+]
+
+
+class Stage:
+    def __init__(self, cast):
+        self.cast = cast
+
+    @cached_property
+    def ids(self):
+        cast = self.cast
+        cast.colleague.token("read", agent="Colleague's agent")
+        token = ApiToken.objects.get(membership=cast.colleague.membership)
+        return {
+            "fact": cast.admin.api.add("Oak's known fact")["id"],
+            "proposal": cast.waiting("Oak's waiting fact"),
+            "agent": token.agent_id,
+            "colleagues_token": token.id,
+            "colleague": cast.colleague.membership.id,
+            "invitation": invitations.renew_team_link(cast.owner.actor).id,
+            "team": cast.owner.team.id,
+        }
+
+    @cached_property
+    def callers(self):
+        cast = self.cast
+        return {
+            "anonymous": Client(),
+            "member": cast.member.browser,
+            "admin": cast.admin.browser,
+            "owner": cast.owner.browser,
+            "other team": cast.outsider.browser,
+            "read token": cast.owner.token("read").client,
+            "propose token": cast.owner.token("propose").client,
+            "member token": cast.member.api.client,
+            "member's admin token": cast.member.token("admin").client,
+            "admin token": cast.admin.api.client,
+            "owner token": cast.owner.api.client,
+            "other team's token": cast.outsider.api.client,
+        }
+
+
+def send(client, method, path, body):
+    options = {"content_type": "application/json"} if path.startswith("/api/") and method != "GET" else {}
+    return getattr(client, method.lower())(path, body, **options)
+
+
+def is_let_in(response):
+    return response.status_code < 400 and not response.get("Location", "").startswith("/sign-in?next=")
+
+
+@pytest.mark.parametrize(("method", "path", "body", "allowed"), ROWS, ids=[f"{row[0]} {row[1]}" for row in ROWS])
+def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed):
+    stage = Stage(cast)
+    address, callers = path.format(**stage.ids), stage.callers
+    assert callers.keys() == EVERYONE
+    if "{" not in path:
+        allowed = allowed | {
+            outsider
+            for outsider, peer in (("other team", "owner"), ("other team's token", "owner token"))
+            if peer in allowed
+        }
+    before = every_row()
+    for name, client in callers.items():
+        with transaction.atomic():
+            response = send(client, method, address, body)
+            assert is_let_in(response) == (name in allowed), (name, response.status_code)
+            if name not in allowed:
+                assert response.status_code in (302, 401, 403, 404), name
+                assert every_row() == before, name
+            if name in OUTSIDERS:
+                assert "Oak" not in response.text
+                missing = send(client, method, path.format(**dict.fromkeys(stage.ids, uuid4())), body)
+                assert (
+                    "{" not in path
+                    or (response.status_code, response.content) == (missing.status_code, missing.content)
+                    or response.status_code == 302
+                )
+            if name not in ADMINS | ADMIN_TOKENS and "mine" not in path:
+                assert "waiting fact" not in response.text
+            transaction.set_rollback(True)
+
+
+def test_a_browsers_write_needs_its_csrf_token(cast):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(cast.admin.person)
+    assert client.post("/memory/facts", {"text": "Forged"}).status_code == 403
+    assert Api().post("/facts", text="Forged").status_code == 401
+
+
+def views_in(patterns):
+    for pattern in patterns:
+        yield from views_in(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern.callback]
+
+
+def test_every_route_has_a_row():
+    class AnyId(dict):
+        def __missing__(self, name):
+            return uuid4()
+
+    covered = {(resolve(path.format_map(AnyId()).partition("?")[0]).func, method) for method, path, *_ in ROWS}
+    for view in views_in(get_resolver().url_patterns):
+        rest_methods = [
+            method
+            for method in ("GET", "POST", "PATCH", "PUT", "DELETE")
+            if hasattr(getattr(view, "cls", None), method.lower())
+        ]
+        for method in getattr(view, "methods", rest_methods):
+            assert (view, method) in covered
+        assert view in {view for view, _ in covered}
