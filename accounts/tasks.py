@@ -2,6 +2,7 @@ from celery import shared_task
 from django.core.management import call_command
 
 from accounts import mail
+from accounts.oauth.cleanup import clear_lapsed
 
 
 @shared_task(name="accounts.send_mail")
@@ -13,3 +14,4 @@ def send_mail() -> None:
 @shared_task(name="accounts.clear_expired")
 def clear_expired() -> None:
     call_command("clearsessions")
+    clear_lapsed()

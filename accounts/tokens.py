@@ -1,4 +1,4 @@
-"""What an API token looks like, and whose it is."""
+"""What a bearer token looks like, and whose it is."""
 
 import hashlib
 
@@ -6,32 +6,52 @@ from django.db.models.functions import Now
 from django.utils.crypto import get_random_string
 
 from accounts.actors import Actor
-from accounts.models import ApiToken
+from accounts.models import Connection
+from accounts.usage import note_call
 from foundation.sql import fetch_prepared
 
+API_PREFIX, ACCESS_PREFIX, REFRESH_PREFIX = "cb_", "cba_", "cbr_"
+
 _HOLDER = """
-    SELECT m.team_id, m.person_id, m.role, t.scope, t.agent_id,
-           t.last_used_at > now() - interval '1 minute'
-    FROM accounts_apitoken t
-    JOIN accounts_membership m ON m.id = t.membership_id
+    SELECT m.team_id, m.person_id, m.role, {scope}, c.agent_id, c.id, c.last_used_at > now() - interval '1 minute'
+    FROM accounts_connection c
+    JOIN accounts_membership m ON m.id = c.membership_id
     JOIN accounts_person p ON p.id = m.person_id AND p.is_active
-    WHERE t.digest = %s
+    {found_by}
 """
+_BY_API_TOKEN = _HOLDER.format(scope="c.scope", found_by="WHERE c.digest = %s AND c.kind = 'token'")
+# A refresh may ask for less than the person allowed, and never gets more.
+_BY_ACCESS_TOKEN = _HOLDER.format(
+    scope="CASE WHEN 'propose' = ANY(string_to_array(access.scope, ' ')) THEN c.scope ELSE 'read' END",
+    found_by="""
+        JOIN oauth2_provider_refreshtoken refresh ON refresh.token_family = c.token_family
+        JOIN oauth2_provider_accesstoken access ON access.id = refresh.access_token_id
+        WHERE access.token_checksum = %s AND access.expires > statement_timestamp()
+    """,
+)
 
 
-def new_secret() -> str:
-    return "cb_" + get_random_string(40)
+def new_secret(prefix: str) -> str:
+    """The prefix lets us, and secret scanners, know a token on sight."""
+    return prefix + get_random_string(40)
 
 
 def digest_of(secret: str) -> str:
     # The secret is random, so a fast hash is enough, and no key means that it outlives SECRET_KEY.
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def bearer_token(authorization: str) -> str:
+    scheme, _, secret = authorization.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
 
 
 def actor_for_token(secret: str) -> Actor | None:
-    digest = digest_of(secret)
-    for *holder, used_just_now in fetch_prepared(_HOLDER, [digest]):
+    statement = _BY_ACCESS_TOKEN if secret.startswith(ACCESS_PREFIX) else _BY_API_TOKEN
+    for *holder, connection_id, used_just_now in fetch_prepared(statement, [digest_of(secret)]):
+        actor = Actor(*holder)
         if not used_just_now:
-            ApiToken.objects.filter(digest=digest).update(last_used_at=Now())
-        return Actor(*holder)
+            Connection.objects.filter(id=connection_id).update(last_used_at=Now())
+            note_call(actor)
+        return actor
     return None

@@ -1,9 +1,27 @@
+"""Sends /mcp to the connector and everything else to Django."""
+
 import os
+from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
 from commonbrain.bridge import Bridge
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "commonbrain.settings")
+django = Bridge(get_wsgi_application())
 
-application = Bridge(get_wsgi_application())
+from brain.connector.app import Connector  # noqa: E402  (it needs Django set up)
+
+connector = Connector()
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    if scope["type"] == "lifespan":
+        await receive()
+        async with connector.sessions.run():
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+        await send({"type": "lifespan.shutdown.complete"})
+    else:
+        # Both spellings, since clients don't follow a redirect for a POST.
+        await (connector if scope["path"] in ("/mcp", "/mcp/") else django)(scope, receive, send)

@@ -9,6 +9,7 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("", include("brain.web.urls")),
     path("", include("accounts.web.urls")),
+    path("", include("accounts.oauth.urls")),
 ]
 
 handler400 = views.bad_request

@@ -9,14 +9,15 @@ from django.test import Client
 from django.urls import get_resolver, resolve
 
 from accounts.actions import invitations
-from accounts.models import ApiToken
+from accounts.models import Connection
 from tests.support.cast import Api
 from tests.support.database import every_row
+from tests.support.oauth import sign_in
 
 ADMINS = {"admin", "owner"}
 PEOPLE = ADMINS | {"member"}
 ADMIN_TOKENS = {"admin token", "owner token"}
-PROPOSING_TOKENS = ADMIN_TOKENS | {"propose token", "member token", "member's admin token"}
+PROPOSING_TOKENS = ADMIN_TOKENS | {"propose token", "owner by OAuth", "member token", "member's admin token"}
 TOKENS = PROPOSING_TOKENS | {"read token"}
 OUTSIDERS = {"other team", "other team's token"}
 EVERYONE = PEOPLE | TOKENS | OUTSIDERS | {"anonymous"}
@@ -77,7 +78,11 @@ ROWS = [
     ("POST", "/teams/{team}/switch", {}, PEOPLE),
     ("GET", "/tokens", None, PEOPLE),
     ("POST", "/tokens", {"agent_name": "New", "scope": "read"}, PEOPLE),
-    ("POST", "/tokens/{colleagues_token}/revoke", {}, ADMINS),
+    ("POST", "/connections/{colleagues_token}/end", {}, ADMINS),
+    ("GET", "/connect", None, PEOPLE),
+    ("GET", "/memory/proposals/mine", None, PEOPLE),
+    ("POST", "/memory/proposals/{proposal}/withdraw", {}, {"member"}),
+    ("GET", "/api/v1/me", None, TOKENS),
     ("GET", "/account", None, PEOPLE),
     ("POST", "/account", {"name": "New"}, PEOPLE),
     ("GET", "/password/change", None, PEOPLE),
@@ -87,6 +92,14 @@ ROWS = [
     # These take a key, not a role; tests/accounts has them with the right one.
     *((method, f"/{link}/wrong", {}, set()) for link in ("setup", "join") for method in ("GET", "POST")),
     ("GET", "/demo/wrong", None, set()),
+    *(("POST", f"/oauth/{name}", {}, set()) for name in ("register", "token", "revoke")),
+    *((method, "/oauth/authorize", {}, set()) for method in ("GET", "POST")),
+    *(("OPTIONS", f"/oauth/{name}", "", EVERYONE) for name in ("register", "token", "revoke")),
+    *(
+        (method, f"/.well-known/oauth-{name}", "", EVERYONE)
+        for name in ("protected-resource/mcp", "authorization-server")
+        for method in ("GET", "OPTIONS")
+    ),
 ]
 
 
@@ -98,7 +111,7 @@ class Stage:
     def ids(self):
         cast = self.cast
         cast.colleague.token("read", agent="Colleague's agent")
-        token = ApiToken.objects.get(membership=cast.colleague.membership)
+        token = Connection.objects.get(membership=cast.colleague.membership)
         return {
             "fact": cast.admin.api.add("Oak's known fact")["id"],
             "proposal": cast.waiting("Oak's waiting fact"),
@@ -122,6 +135,7 @@ class Stage:
             "propose token": cast.owner.token("propose").client,
             "member token": cast.member.api.client,
             "member's admin token": cast.member.token("admin").client,
+            "owner by OAuth": Api(sign_in(cast.owner)["access_token"]).client,
             "admin token": cast.admin.api.client,
             "owner token": cast.owner.api.client,
             "other team's token": cast.outsider.api.client,
@@ -154,7 +168,7 @@ def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed
             response = send(client, method, address, body)
             assert is_let_in(response) == (name in allowed), (name, response.status_code)
             if name not in allowed:
-                assert response.status_code in (302, 401, 403, 404), name
+                assert response.status_code in (302, 401, 403, 404) or path.startswith("/oauth/"), name
                 assert every_row() == before, name
             if name in OUTSIDERS:
                 assert "Oak" not in response.text

@@ -96,34 +96,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ApiToken",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                (
-                    "scope",
-                    models.CharField(
-                        choices=[("read", "Read"), ("propose", "Propose"), ("admin", "Admin")], max_length=10
-                    ),
-                ),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("last_characters", models.CharField(max_length=4)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("last_used_at", models.DateTimeField(null=True)),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="accounts.agent"
-                    ),
-                ),
-                (
-                    "membership",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="accounts.membership"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Invitation",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -191,6 +163,80 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="agents", to="accounts.team"
             ),
+        ),
+        migrations.CreateModel(
+            name="Usage",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "agent", "person", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("last_call_at", models.DateTimeField()),
+                ("last_recall_at", models.DateTimeField(null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="usage",
+                        to="accounts.agent",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="usage", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("kind", models.CharField(choices=[("token", "API token"), ("oauth", "Signed in")], max_length=10)),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("read", "Read"), ("propose", "Propose"), ("admin", "Admin")], max_length=10
+                    ),
+                ),
+                (
+                    "digest",
+                    models.CharField(help_text="Of the API token, or of the OAuth code.", max_length=64, unique=True),
+                ),
+                ("last_characters", models.CharField(blank=True, max_length=4)),
+                (
+                    "token_family",
+                    models.UUIDField(help_text="Shared by the OAuth tokens that it gives.", null=True, unique=True),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("last_used_at", models.DateTimeField(null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="connections", to="accounts.agent"
+                    ),
+                ),
+                (
+                    "membership",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="connections",
+                        to="accounts.membership",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("kind", "oauth"), ("scope", "admin"), _negated=True),
+                        name="oauth_is_never_admin",
+                    )
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="membership",

@@ -1,12 +1,12 @@
 from accounts.models.audit import AuditEvent
-from accounts.models.credentials import Agent, ApiToken, Scope
+from accounts.models.credentials import Agent, Connection, Scope, Usage
 from accounts.models.mail import OutgoingMail
 from accounts.models.people import Invitation, Membership, Person, Role, Team
 
 __all__ = [
     "Agent",
-    "ApiToken",
     "AuditEvent",
+    "Connection",
     "Invitation",
     "Membership",
     "OutgoingMail",
@@ -14,4 +14,5 @@ __all__ = [
     "Role",
     "Scope",
     "Team",
+    "Usage",
 ]

@@ -19,7 +19,11 @@ from foundation.forms import showing_refusals
 @team_page("GET")
 def your_team(request: HttpRequest, actor: Actor) -> HttpResponse:
     roles = [role for role in Role if actor.is_owner or role != Role.OWNER]
-    context = {"members": directory.members(actor), "agents": directory.agents_with_last_use(actor), "roles": roles}
+    context = {
+        "members": directory.members_with_last_use(actor),
+        "agents": directory.agents_with_last_use(actor),
+        "roles": roles,
+    }
     return render(request, "accounts/team.html", context)
 
 

@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path
 
-from accounts.web import entering, team, tokens
+from accounts.web import connections, entering, team
 
 urlpatterns = [
     path("setup/<key>", entering.setup, name="setup"),
@@ -16,8 +16,9 @@ urlpatterns = [
     path("team/invitations", team.invite, name="invitations"),
     path("team/invitations/link", team.renew_team_link, name="renew_team_link"),
     path("team/invitations/<uuid:id>/revoke", team.revoke_invitation, name="revoke_invitation"),
-    path("tokens", tokens.tokens, name="tokens"),
-    path("tokens/<uuid:id>/revoke", tokens.revoke, name="revoke_token"),
+    path("connect", connections.connect, name="connect"),
+    path("tokens", connections.tokens, name="tokens"),
+    path("connections/<uuid:id>/end", connections.disconnect, name="disconnect"),
     path("account", team.account, name="account"),
     # Of django-allauth's pages, only those that we use. It finds them by these names.
     path("sign-in", allauth.login, name="account_login"),

@@ -6,7 +6,10 @@ from foundation.refusals import Conflict
 
 MOST_WAITING_PER_CHAT = 5
 
-_ADVICE = "Nothing was saved, and rewording won't help. Wait until an admin has decided on one, or withdraw one."
+_ADVICE = (
+    "Nothing was saved, and rewording won't help. A slot frees when an admin decides on one, "
+    "or when its proposer withdraws one under Your proposals."
+)
 
 
 def require_free_slot(writer: Writer, chat: Chat) -> None:

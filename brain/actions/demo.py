@@ -5,8 +5,8 @@ from dataclasses import replace
 from django.db import transaction
 
 from accounts import directory
+from accounts.actions.connections import issue_token
 from accounts.actions.demo import create_demo_members, demo_members
-from accounts.actions.tokens import issue_token
 from accounts.actors import Actor
 from accounts.models import Membership, Scope
 from brain.actions.curating import add_facts

@@ -6,7 +6,7 @@ from uuid import UUID
 from accounts import directory
 from accounts.actions.teams import end_membership, removable_member
 from accounts.actors import Actor
-from accounts.models import ApiToken, Membership
+from accounts.models import Connection, Membership
 from brain.actions.changes import writing
 from brain.models import Fact, State
 
@@ -14,7 +14,7 @@ from brain.models import Fact, State
 @dataclass(frozen=True)
 class Removal:
     membership: Membership
-    tokens: list[ApiToken]
+    connections: list[Connection]
     waiting: list[Fact]
     facts_kept: int
 
@@ -24,7 +24,7 @@ def preview_removal(actor: Actor, membership_id: UUID) -> Removal:
     proposed = Fact.objects.filter(team=actor.team_id, source__person=membership.person_id)
     return Removal(
         membership,
-        tokens=list(directory.tokens(actor).filter(membership=membership)),
+        connections=list(directory.connections(actor).filter(membership=membership)),
         waiting=list(proposed.filter(state=State.WAITING).order_by("id")),
         facts_kept=proposed.filter(state=State.KNOWN).count(),
     )

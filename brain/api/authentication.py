@@ -6,19 +6,19 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from accounts.actors import Actor
-from accounts.tokens import actor_for_token
+from accounts.tokens import actor_for_token, bearer_token
 
 
 class BearerToken(BaseAuthentication):
     """Puts the token's actor in `request.auth`. What the actor may do is for the reads and writes to say."""
 
     def authenticate(self, request: Request) -> tuple[None, Actor] | None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        secret = bearer_token(request.META.get("HTTP_AUTHORIZATION", ""))
+        if not secret:
             return None
-        if actor := actor_for_token(secret.strip()):
+        if actor := actor_for_token(secret):
             return None, actor
-        raise AuthenticationFailed("This token is not valid. It may have been revoked.")
+        raise AuthenticationFailed("This token is not valid. It may have expired, or been revoked.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -118,6 +118,21 @@ class Status(TypedDict):
     detail: str
 
 
+class Team(TypedDict):
+    id: UUID
+    slug: str
+    name: str
+
+
+class Me(TypedDict):
+    email: str
+    name: str
+    team: Team
+    agent: str
+    role: str
+    scope: str
+
+
 class Problem(TypedDict):
     type: str
     title: str

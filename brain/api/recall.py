@@ -2,6 +2,7 @@ from django.utils.http import parse_etags
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.usage import note_recall
 from brain.api import inputs, outputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import documented
@@ -36,6 +37,7 @@ class Prompt(Endpoint):
     def get(self, request: Request) -> Response:
         """Send the last ETag as If-None-Match to get a 304 while the prompt is unchanged."""
         prompt = prompt_for(self.actor, query=self.parsed(inputs.PromptInput).get("q", ""))
+        note_recall(self.actor)
         headers = {"ETag": prompt.etag, "Cache-Control": "private, no-cache"}
         # A proxy that compresses the answer marks the tag as weak.
         held = [tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))]

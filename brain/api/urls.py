@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from brain.api import facts, proposals, recall
+from brain.api import facts, me, proposals, recall
 
 app_name = "api"
 
@@ -10,6 +10,7 @@ urlpatterns = [
     path("search", recall.Search.as_view(), name="search"),
     path("prompt", recall.Prompt.as_view(), name="prompt"),
     path("status", recall.Status.as_view(), name="status"),
+    path("me", me.Me.as_view(), name="me"),
     path("proposals", proposals.Proposals.as_view(), name="proposals"),
     path("proposals/mine", proposals.OwnProposals.as_view(), name="own_proposals"),
     path("proposals/<uuid:id>", proposals.OneProposal.as_view(), name="proposal"),

@@ -10,6 +10,16 @@ from brain.models import Fact, State
 from brain.recall.spaces import keys_of, visible_spaces
 from brain.text.chats import chat_key
 from foundation.refusals import NotFound
+from foundation.sql import fetch_prepared
+
+_FATES = """
+    SELECT fact.uuid, fact.state, CASE WHEN fact.state = 'dismissed' THEN source.dismissal_reason ELSE '' END
+    FROM brain_chat chat
+    JOIN brain_source source ON source.chat_id = chat.id
+    JOIN brain_fact fact ON fact.id = source.fact_id
+    WHERE chat.team_id = %s AND chat.person_id = %s AND chat.key = %s
+    ORDER BY source.fact_id DESC LIMIT 20
+"""
 
 
 def facts_under_review(actor: Actor) -> QuerySet[Fact]:
@@ -38,6 +48,11 @@ def proposal(actor: Actor, proposal_id: UUID) -> Fact:
     if found := proposals(actor).filter(uuid=proposal_id).first():
         return found
     raise NotFound("proposal")
+
+
+def fates_in_chat(actor: Actor, chat: str) -> list[tuple[UUID, str, str]]:
+    """The id, the state and any reason for dismissal of the chat's latest proposals. Their words stay out of it."""
+    return fetch_prepared(_FATES, [actor.team_id, actor.person_id, chat_key(chat, actor.agent_id)])
 
 
 def own_proposals(actor: Actor, *, chat: str | None = None) -> QuerySet[Fact]:

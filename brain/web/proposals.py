@@ -1,17 +1,34 @@
 from uuid import UUID
 
+from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
 from accounts.actors import Actor
 from accounts.web.pages import posted, team_page
+from brain.actions.proposing import withdraw_proposal
 from brain.actions.reviewing import approve_proposal, dismiss_proposal
 from brain.models import State
-from brain.recall.proposals import proposal
+from brain.recall.proposals import own_proposals, proposal
 from brain.web.forms import DismissForm, EditForm, VersionForm
 from brain.web.pieces import changed, piece
 from foundation.forms import showing_refusals
 
 APPROVED = "Approved. Every agent has it from now on."
+
+
+@team_page("GET")
+def own(request: HttpRequest, actor: Actor) -> HttpResponse:
+    page = Paginator(own_proposals(actor), 50).get_page(request.GET.get("page"))
+    return render(request, "brain/own_proposals.html", {"page": page})
+
+
+@team_page("POST")
+def withdraw(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    withdraw_proposal(actor, id)
+    messages.success(request, "Withdrawn.")
+    return redirect("own_proposals")
 
 
 @team_page("GET")

@@ -18,7 +18,7 @@ from brain.recall.prompt import prompt_for
 def agent(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     shown, query = directory.agent(actor, id), request.GET.get("q", "")
     context = {"agent": shown, "query": query, "prompt": prompt_for(replace(actor, agent_id=shown.id), query=query)}
-    return render(request, "brain/agent.html", context)
+    return render(request, "brain/agent.html", context | {"members": directory.agents_members(actor, id)})
 
 
 @team_page("GET", "POST")

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.actions.provisioning import provision_member
 from accounts.actions.teams import change_role
-from accounts.models import ApiToken
+from accounts.models import Connection
 from brain.actions.curating import add_fact
 from brain.actions.members import remove_member
 from foundation.refusals import Conflict, Forbidden
@@ -22,7 +22,7 @@ def test_a_token_outlives_the_secret_key_but_not_its_revocation(cast, settings):
     api = cast.member.api
     settings.SECRET_KEY = "another"
     assert api.get("/facts").status_code == 200
-    cast.member.browser.post(f"/tokens/{ApiToken.objects.get().id}/revoke")
+    cast.member.browser.post(f"/connections/{Connection.objects.get().id}/end")
     assert api.get("/facts").status_code == 401
 
 
@@ -57,7 +57,7 @@ def test_removal_first_shows_what_it_affects_and_keeps_approved_facts(cast):
     cast.waiting("Still waiting")
     address = f"/team/members/{cast.member.membership.id}/remove"
     preview = cast.admin.browser.get(address).text
-    assert "1 token will stop working" in preview
+    assert "1 connection will stop working" in preview
     assert "Still waiting" in preview
     cast.admin.browser.post(address)
     assert cast.member.api.get("/facts").status_code == 401

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from django.test import Client
 
+from accounts.actions.connections import issue_token
 from accounts.actions.provisioning import provision_member
-from accounts.actions.tokens import issue_token
 from accounts.actors import Actor
 from brain.embeddings import indexing
 from brain.embeddings.model import current_embedder

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import transaction
 
+from accounts.actions.connections import issue_token
 from accounts.actions.provisioning import provision_member
-from accounts.actions.tokens import issue_token
 from accounts.actors import Actor
 from accounts.models import Role, Scope
 from commonbrain.embedded.services import database

@@ -36,8 +36,9 @@ class Command(ProductCommand):
         with suppress(KeyboardInterrupt), Supervisor(make_private(settings.DATA_DIR)) as supervisor:
             listener = supervisor.enter_context(listen(host, port))
             own_host, port = _EVERY_ADDRESS.get(host, host), listener.getsockname()[1]
+            address = f"http://[{own_host}]:{port}" if ":" in own_host else f"http://{own_host}:{port}"
             if not settings.PUBLIC_URL_IS_SET:
-                settings.PUBLIC_URL = f"http://[{own_host}]:{port}" if ":" in own_host else f"http://{own_host}:{port}"
+                settings.PUBLIC_URL = address
                 settings.ADDRESS_FILE.write_text(settings.PUBLIC_URL)
             start_services(supervisor)
             migrate()
@@ -49,7 +50,9 @@ class Command(ProductCommand):
             webs = [_own_command("web", listener) for _ in range(settings.WEB_PROCESSES)]
             supervisor.start(*webs, _own_command("worker"), _own_command("scheduler"))
             supervisor.await_ready(webs[0], lambda: _answers(own_host, port))
-            print(f"\nCommonbrain is running at {settings.PUBLIC_URL}, with its data in {settings.DATA_DIR}.\n")
+            print(f"\nCommonbrain is running at {address}, with its data in {settings.DATA_DIR}.\n")
+            if address != settings.PUBLIC_URL:
+                print(f"Its public address is {settings.PUBLIC_URL}.\n")
             print(*filter(None, notices), "Press Ctrl-C to stop.", sep="\n", flush=True)
             supervisor.watch()
 

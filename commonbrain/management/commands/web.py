@@ -32,6 +32,6 @@ class Command(ProductCommand):
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
             ws="none",
-            lifespan="off",
+            lifespan="on",
         )
         uvicorn.Server(config).run([listener])
