@@ -6,9 +6,11 @@ x-app: &app
   restart: unless-stopped
   init: true
   environment:
-    DATABASE_URL: postgres://commonbrain:${POSTGRES_PASSWORD:?set it in .env}@postgres/commonbrain
+    DATABASE_URL: postgres://commonbrain@postgres/commonbrain
+    # Not in the URL, where a / or a # in it would need escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?put the output of openssl rand -hex 32 in .env}
     REDIS_URL: redis://redis/0
-    COMMONBRAIN_SECRET_KEY: ${COMMONBRAIN_SECRET_KEY:?set it in .env}
+    COMMONBRAIN_SECRET_KEY: ${COMMONBRAIN_SECRET_KEY:?put the output of openssl rand -hex 32 in .env}
     COMMONBRAIN_PUBLIC_URL: ${COMMONBRAIN_PUBLIC_URL:-http://127.0.0.1:8000}
   env_file:
     - path: .env
@@ -66,7 +68,7 @@ services:
       - --log_error_verbosity=terse
     environment:
       POSTGRES_USER: commonbrain
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put the output of openssl rand -hex 32 in .env}
     volumes:
       - postgres:/var/lib/postgresql
     healthcheck:
