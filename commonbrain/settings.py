@@ -96,8 +96,14 @@ CELERY_BEAT_SCHEDULE = {
 
 # The memory
 
-_model = env.str("COMMONBRAIN_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
-EMBEDDING_MODEL = "" if _model == "none" else _model
+
+def _model(variable: str, default: str) -> str:
+    name = env.str(variable, "") or default
+    return "" if name == "none" else str(Path(name).expanduser().resolve()) if name[0] in "/.~" else name
+
+
+EMBEDDING_MODEL = _model("COMMONBRAIN_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+RERANKER_MODEL = _model("COMMONBRAIN_RERANKER_MODEL", "Xenova/ms-marco-MiniLM-L-6-v2")
 
 # Mail
 

@@ -4,6 +4,7 @@ from django.conf import settings as django_settings
 
 from brain.embeddings import model
 from brain.embeddings.files import fetch_files
+from brain.embeddings.onnx import ModelSlot
 from commonbrain.embedded.services import start_services
 from commonbrain.embedded.supervisor import Supervisor
 from tests.support.cast import Cast
@@ -42,7 +43,7 @@ def committed_cast(transactional_db):
 @pytest.fixture
 def no_model(monkeypatch, settings, tmp_path):
     settings.EMBEDDING_MODEL = str(tmp_path / "empty-folder")
-    monkeypatch.setattr(model, "_slot", model.ModelSlot())
+    monkeypatch.setattr(model, "_slot", ModelSlot("EMBEDDING_MODEL", model.Embedder))
 
 
 @pytest.fixture(scope="session")

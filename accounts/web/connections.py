@@ -38,10 +38,11 @@ STANDING_INSTRUCTION = (
 @team_page("GET")
 def connect(request: HttpRequest, actor: Actor) -> HttpResponse:
     used = directory.connections(actor).filter(membership__person=actor.person_id, last_used_at__isnull=False)
-    context = {"connections": directory.connections(actor), "used": used.count(), "before": used.count()}
+    before = in_use = used.count()
     with suppress(ValueError):
-        context["before"] = int(request.GET.get("before", ""))
-    if context["used"] > context["before"]:
+        before = int(request.GET.get("before", ""))
+    context = {"connections": directory.connections(actor), "before": before}
+    if in_use > before:
         context["arrived"] = used.first()
     if is_htmx(request):
         return (

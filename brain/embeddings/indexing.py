@@ -70,7 +70,7 @@ def _index_batch(space: Space, embedder: Embedder) -> int:
     if not jobs:
         return 0
     try:
-        embeddings = embedder.embed([text for _, _, text in jobs])
+        embeddings = [embedder.embed(text) for _, _, text in jobs]
     except Exception as error:  # whatever a model raises, the other teams still get their turn
         logger.warning("The model failed on %s facts (%s); they will be tried again.", len(jobs), type(error).__name__)
         return 0

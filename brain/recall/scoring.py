@@ -11,6 +11,7 @@ SENTENCE, QUERY_WORDS, FACT_WORDS = 0.2, 0.6, 0.2
 # A fact that holds this much of the query comes before all that don't, however far its vector lies.
 WHOLE_QUERY = 0.8
 RELEVANT = 0.3
+HYBRID_IN_LOGITS = 10
 
 
 def hybrid_scores(
@@ -28,3 +29,9 @@ def hybrid_scores(
         meaning[embedded] = SENTENCE * cosine[embedded] + QUERY_WORDS * asked + FACT_WORDS * said
     score = (np.clip(meaning, 0.01, 1) + (held >= WHOLE_QUERY)) / 2
     return np.where(cosine.clip(0) + held / 2 >= RELEVANT, score, 0).tolist()
+
+
+def thorough_scores(hybrid: list[float], logits: list[float]) -> list[float]:
+    """Blends in the cross-encoder for the first facts, which it has read. They stay ahead of the rest."""
+    blended = np.array(logits) + HYBRID_IN_LOGITS * np.array(hybrid[: len(logits)])
+    return [*(0.5 + 0.5 / (1 + np.exp(-blended / 5))).tolist(), *(score / 2 for score in hybrid[len(logits) :])]

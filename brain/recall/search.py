@@ -1,15 +1,17 @@
 """The one ranking behind every door, and behind the prompt."""
 
 import logging
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import models
 
 from accounts.actors import Actor
 from brain.embeddings.model import Embedder, Embedding, current_embedder
+from brain.embeddings.reranker import Reranker, current_reranker
 from brain.recall.candidates import Candidate, Nearest, fetch_candidates
 from brain.recall.keywords import Keywords, weigh_keywords
-from brain.recall.scoring import RELEVANT, hybrid_scores
+from brain.recall.scoring import RELEVANT, hybrid_scores, thorough_scores
 from brain.recall.spaces import Spaces, visible_spaces
 from brain.text.entries import brevity
 from foundation.refusals import Invalid
@@ -22,12 +24,16 @@ DEFAULT_RESULTS, MOST_RESULTS = 25, 100
 # How many candidates hybrid search takes beyond the results asked for, and how many postings a search may read.
 MORE_BY_VECTOR, MORE_BY_KEYWORD = 30, 10
 HYBRID_POSTINGS, KEYWORD_POSTINGS = 1500, 50_000
+RERANKED = 20
+
+T = TypeVar("T")
 
 
 class Mode(models.TextChoices):
     HYBRID = "hybrid", "Words and meaning"
     KEYWORD = "keyword", "Words"
     VECTOR = "vector", "Meaning"
+    THOROUGH = "thorough", "Thorough"
 
 
 class Hit(NamedTuple):
@@ -59,28 +65,39 @@ def accept_query(query: str) -> str:
 
 
 def rank(spaces: Spaces, query: str, *, mode: str = Mode.HYBRID, limit: int) -> Results:
+    """Without a model that it needs, a mode gives way to the best one that can run."""
     embedder = current_embedder()
     if not query:
         return Results(mode if embedder else Mode.KEYWORD, [])
-    embedding = _embed(embedder, query) if embedder and mode != Mode.KEYWORD else None
-    if embedder and embedding and mode == Mode.VECTOR:
-        hits = _by_vector(spaces, Nearest(embedder.name, embedding.vector, limit + MORE_BY_VECTOR))
-    else:
-        keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word if embedder else lambda word: False)
-        if embedder and embedding:
-            hits = _by_both(spaces, keywords, embedder.name, embedding, limit)
-        else:
-            mode, hits = Mode.KEYWORD, _by_keyword(spaces, keywords, limit)
-    hits.sort(key=lambda hit: (-hit.score, hit.fact.key))
-    return Results(mode, hits[:limit])
+    if embedder and mode != Mode.KEYWORD and (embedding := _unless_it_fails(embedder.embed, query)):
+        if mode == Mode.VECTOR:
+            return Results(mode, _best(_by_vector(spaces, Nearest(embedder.name, embedding.vector, limit)), limit))
+        reranker = current_reranker() if mode == Mode.THOROUGH else None
+        wanted = max(limit, RERANKED) if reranker else limit
+        hits = _best(_by_both(spaces, query, embedder, embedding, wanted), wanted)
+        if reranker and (reranked := _unless_it_fails(_rerank, reranker, query, hits)) is not None:
+            return Results(mode, _best(reranked, limit))
+        return Results(Mode.HYBRID, hits[:limit])
+    keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word if embedder else lambda word: False)
+    return Results(Mode.KEYWORD, _best(_by_keyword(spaces, keywords, limit), limit))
 
 
-def _embed(embedder: Embedder, query: str) -> Embedding | None:
+def _best(hits: list[Hit], limit: int) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, hit.fact.key))[:limit]
+
+
+def _unless_it_fails(use_model: Callable[..., T], *arguments: Any) -> T | None:
     try:
-        return embedder.embed([query])[0]
-    except Exception as error:  # whatever a model raises, keywords still answer
-        logger.warning("The model failed on a query (%s).", type(error).__name__)
+        return use_model(*arguments)
+    except Exception as error:  # whatever a model raises, a simpler mode still answers
+        logger.warning("A model failed on a query (%s).", type(error).__name__)
         return None
+
+
+def _rerank(reranker: Reranker, query: str, hits: list[Hit]) -> list[Hit]:
+    logits = reranker.logits(query, [hit.fact.text for hit in hits[:RERANKED]])
+    scores = thorough_scores([hit.score for hit in hits], logits)
+    return [hit._replace(score=score) for hit, score in zip(hits, scores, strict=True)]
 
 
 def _by_keyword(spaces: Spaces, keywords: Keywords, limit: int) -> list[Hit]:
@@ -97,11 +114,12 @@ def _by_vector(spaces: Spaces, nearest: Nearest) -> list[Hit]:
     ]
 
 
-def _by_both(spaces: Spaces, keywords: Keywords, model: str, query: Embedding, limit: int) -> list[Hit]:
-    nearest = Nearest(model, query.vector, limit + MORE_BY_VECTOR)
+def _by_both(spaces: Spaces, query: str, embedder: Embedder, embedding: Embedding, limit: int) -> list[Hit]:
+    keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word)
+    nearest = Nearest(embedder.name, embedding.vector, limit + MORE_BY_VECTOR)
     facts = fetch_candidates(
         spaces, keywords.found, best=limit + MORE_BY_KEYWORD, postings=HYBRID_POSTINGS, nearest=nearest
     )
     held = [keywords.held_by(fact.entry) for fact in facts]
-    scores = hybrid_scores(facts, [share for share, _ in held], query, keywords)
+    scores = hybrid_scores(facts, [share for share, _ in held], embedding, keywords)
     return [Hit(fact, score, terms) for fact, score, (_, terms) in zip(facts, scores, held, strict=True) if score]

@@ -10,7 +10,7 @@ TURN_SECONDS = 5
 @shared_task(name="brain.compute_vectors")
 def compute_vectors() -> None:
     """Runs when woken and on a schedule. It gives up its thread now and then, so that other work goes on."""
-    embedder = current_embedder(may_fetch=True)
+    embedder = current_embedder()
     if embedder is None:
         return
     indexing.adopt_model(embedder.name)

@@ -69,7 +69,7 @@ def await_database(*, seconds: float) -> None:
         return connection.connection is not None
 
     if not wait_until(connects, seconds=seconds):
-        raise CommandError(f"Postgres is not answering: {errors[-1]}")
+        raise CommandError(f"Can't connect to Postgres: {errors[-1]}")
 
 
 def _accepts(path: Path) -> bool:

@@ -96,7 +96,7 @@ class Supervisor(ExitStack):
             child.process = subprocess.Popen(
                 child.command,
                 stdin=subprocess.DEVNULL,
-                stdout=log,
+                stdout=log or subprocess.DEVNULL,  # our own log to stderr; this is only Celery's chatter
                 stderr=log,
                 pass_fds=[self._children_lock.fileno(), *child.keep_open],
                 process_group=0,  # Ctrl-C reaches this process alone, which then stops the others in order

@@ -3,7 +3,7 @@ import sys
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.actions.people import setup_link
@@ -34,7 +34,13 @@ def migrate() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             _require_pgvector()
             print("Preparing the database...", file=sys.stderr)
-            call_command("migrate", verbosity=0)
+            try:
+                call_command("migrate", verbosity=0)
+            except DatabaseError as error:
+                raise CommandError(
+                    f"Postgres refused: {str(error).splitlines()[0]}. The role must own the database, "
+                    "in which a superuser has run CREATE EXTENSION vector."
+                ) from None
         cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")
 
 

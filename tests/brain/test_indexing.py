@@ -15,25 +15,21 @@ from brain.text.fingerprints import text_hash
 from tests.support.cast import index
 
 
-def model_that(before=lambda texts: None, *, name=None, widen=1):
+def model_that(before=lambda text: None, *, name=None, widen=1):
     """The real model, with something happening while it works, or passing for another."""
     real = current_embedder()
     other = copy.copy(real)
 
-    def embed(texts):
-        before(texts)
-        return [
-            each._replace(
-                vector=np.tile(each.vector, widen) / widen**0.5, word_vectors=np.tile(each.word_vectors, widen)
-            )
-            for each in real.embed(texts)
-        ]
+    def embed(text):
+        before(text)
+        vector, words, word_vectors = real.embed(text)
+        return model.Embedding(np.tile(vector, widen) / widen**0.5, words, np.tile(word_vectors, widen))
 
     other.embed, other.name = embed, name or real.name
     return other
 
 
-def fail(texts):
+def fail(text):
     raise OSError("503")
 
 
@@ -57,14 +53,14 @@ def test_a_fact_that_the_model_fails_on_is_served_and_gets_its_vector_later(cast
 
 def test_a_query_that_the_model_fails_on_is_answered_by_keywords(cast, monkeypatch):
     cast.admin.api.add("Toner is in cabinet 4")
-    monkeypatch.setattr(model._slot, "_embedder", model_that(fail))
+    monkeypatch.setattr(model._slot, "_model", model_that(fail))
     answer = cast.member.api.get("/search", q="toner").json()
     assert (answer["mode"], len(answer["results"])) == ("keyword", 1)
 
 
 def test_a_fact_forgotten_while_it_is_indexed_stays_gone_from_every_table(cast):
     fact = cast.admin.api.add("Lunch comes from a noodle bar")
-    index(model_that(lambda texts: cast.admin.api.forget(fact)))
+    index(model_that(lambda text: cast.admin.api.forget(fact)))
     assert [table.objects.count() for table in (Vector, VectorJob, Posting, Term)] == [0, 0, 0, 0]
 
 
@@ -72,7 +68,7 @@ def test_an_older_job_that_ends_last_does_not_overwrite_the_new_vector(cast):
     api, new = cast.admin.api, "Lunch comes from a bakery"
     fact = api.add("Lunch comes from a noodle bar")
 
-    def edit_and_index(texts):
+    def edit_and_index(text):
         api.edit(fact, text=new)
         assert (api.search("bakery"), api.search("noodle")) == ([new], [])
         index()
@@ -86,7 +82,7 @@ def test_two_models_vectors_are_never_compared(cast, monkeypatch):
     api.add("How much we charge: 40 euros a seat")
     index()
     for other in (model_that(name="wide", widen=2), model_that(name="also wide", widen=2)):
-        monkeypatch.setattr(model._slot, "_embedder", other)
+        monkeypatch.setattr(model._slot, "_model", other)
         assert (api.search("pricing"), len(api.search("charge"))) == ([], 1)
         indexing.adopt_model(other.name)
         assert api.get("/status").json()["unindexed"] == 1
@@ -98,9 +94,9 @@ def test_teams_take_turns(cast, monkeypatch):
     monkeypatch.setattr(indexing, "BATCH", 2)
     cast.admin.api.add_all(f"Large {n}" for n in range(8))
     cast.outsider.api.add("Small")
-    batches = []
-    index(model_that(batches.append))
-    assert ["Small"] in batches[:2]
+    embedded = []
+    index(model_that(embedded.append))
+    assert "Small" in embedded[:3]
 
 
 @pytest.fixture
@@ -122,7 +118,7 @@ def graph_names():
 
 def test_a_large_space_is_searched_by_its_graph_and_a_small_one_beside_it_exactly(large_and_small):
     cast = large_and_small
-    query = current_embedder().embed(["overdue invoices"])[0].vector
+    query = current_embedder().embed("overdue invoices").vector
     rows = Vector.objects.filter(team=cast.outsider.team).select_related("fact")
     exact = [row.fact.text for row in sorted(rows, key=lambda row: -query @ row.embedding)]
     assert cast.outsider.api.search("overdue invoices", mode="vector", limit=10) == exact[:10]

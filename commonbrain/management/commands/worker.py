@@ -6,6 +6,7 @@ from celery.exceptions import SecurityWarning
 from celery.signals import task_prerun
 from django.core.management import CommandParser
 
+from brain.embeddings.model import current_embedder
 from commonbrain.celery import app
 from commonbrain.management.base import ProductCommand
 
@@ -21,6 +22,7 @@ class Command(ProductCommand):
     def handle(self, *args: Any, alive_file: Path | None, **options: Any) -> None:
         if alive_file:
             task_prerun.connect(lambda **signal: alive_file.touch(), weak=False)
+        current_embedder()  # now, so that the first fact does not wait for it
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; our messages are JSON
         # The model releases the interpreter's lock, so threads run it side by side and share one copy.
         pool = ["--pool=threads", f"--concurrency={THREADS}"]

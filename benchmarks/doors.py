@@ -1,0 +1,88 @@
+"""What a person or an agent waits on, through each interface, in a small team and a large one."""
+
+import re
+import time
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+from urllib.parse import urlencode
+
+import httpx2
+
+from benchmarks.clients import Brain
+from benchmarks.figures import in_turn, table
+from benchmarks.scale import await_graphs, database_of
+from benchmarks.stage import Stage, team_on
+from tests.support.server import Server
+
+SIZES, REPEATS, TOPICS = (100, 100_000), 60, 40
+
+
+def measure(stage: Stage) -> None:
+    server, recall_sets = stage.serve(), list(stage.recall_sets())
+    facts = [fact for recall_set in recall_sets for fact in recall_set.facts] + stage.filler()
+    queries = [question.text for question in recall_sets[0].questions][:REPEATS]
+    teams = {size: team_on(server, f"team{size}") for size in SIZES}
+    for size, team in teams.items():
+        for start in range(0, size, 1000):
+            batch = facts[start : min(start + 1000, size)]
+            team.rest(
+                "/facts/bulk", {"facts": [{"text": text, "topic": f"Topic {len(text) % TOPICS}"} for text in batch]}
+            )
+        team.await_indexed()
+    with database_of(server) as database:
+        await_graphs(database)
+    rows: dict[str, dict[str, Any]] = {}
+    for size, team in teams.items():
+        for name, run in in_turn(_calls(team, _signed_in(server, f"team{size}")), queries).items():
+            rows.setdefault(name, {"Call": name})[f"{size:,} facts"] = f"{run.p50:.1f} / {run.p95:.1f}"
+    table("Doors: p50 / p95 ms", list(rows.values()))
+
+
+def _calls(team: Brain, browser: httpx2.Client) -> dict[str, Callable[[str], Any]]:
+    """In this order, each write finds what the one before left, and each page follows a change, so no cache is warm."""
+    numbers, proposed, known = count(), [], []
+
+    def new_fact() -> dict[str, str]:
+        number = next(numbers)
+        return {"text": f"Pallet {number} is kept in the north aisle", "chat": str(number)}
+
+    def page(path: str, region: str = "", **form: Any) -> None:
+        headers = {"HX-Request": "true", "HX-Target": region} if region else {}
+        headers["X-CSRFToken"] = browser.cookies["commonbrain_csrf"]
+        browser.request("POST" if form else "GET", path, data=form or None, headers=headers).raise_for_status()
+
+    def until_found_by_meaning(query: str) -> None:
+        team.rest("/facts", new_fact())
+        while team.rest("/status")["unindexed"]:
+            time.sleep(0.002)
+
+    return {
+        "REST propose": lambda query: proposed.append(team.rest("/proposals", new_fact(), by="agent")["id"]),
+        "MCP propose": lambda query: proposed.append(team.tool("propose", new_fact())["id"]),
+        "REST queue": lambda query: team.rest("/proposals"),
+        "REST approve": lambda query: known.append(
+            team.rest(f"/proposals/{proposed.pop()}/approve", {"version": 1})["id"]
+        ),
+        "Page: /memory after a change": lambda query: page("/memory"),
+        "Page: approve": lambda query: page(f"/memory/proposals/{proposed.pop()}/approve", "card", version=1),
+        "Page: search": lambda query: page("/memory?" + urlencode({"q": query}), "known"),
+        "REST edit": lambda query: team.rest(f"/facts/{known[-1]}", {"version": 1, **new_fact()}, "PATCH"),
+        "MCP fetch": lambda query: team.tool("fetch", {"id": known[-1]}),
+        "REST forget": lambda query: team.rest(f"/facts/{known.pop()}", method="DELETE"),
+        "REST prompt after a change": lambda query: team.prompt(),
+        "REST list, 100 facts": lambda query: team.rest("/facts"),
+        "REST keyword search": lambda query: team.search(query, mode="keyword"),
+        "Add, until found by meaning": until_found_by_meaning,
+    }
+
+
+def _signed_in(server: Server, team: str) -> httpx2.Client:
+    browser = httpx2.Client(base_url=server.url, follow_redirects=True)
+    form = browser.get(server.password_link(team))
+    fields = dict.fromkeys(("password1", "password2"), "a long enough phrase")
+    browser.post(
+        form.url, data=fields | {"csrfmiddlewaretoken": re.findall(r'middlewaretoken" value="(\w+)', form.text)[0]}
+    )
+    browser.follow_redirects = False
+    return browser
