@@ -1,0 +1,81 @@
+"""Every command and its options."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+from commonbrain_client.commands import account, memory, review, setup
+from commonbrain_client.connect.tools import TOOLS
+from commonbrain_client.hook.briefing import EVERY
+from commonbrain_client.shapes import Mode
+
+
+def parser() -> ArgumentParser:
+    root = ArgumentParser(prog="brain", description="Your team's Commonbrain, from the terminal and in AI tools.")
+    commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(run: Callable[[Namespace], int | None], summary: str, *, json: bool = False) -> ArgumentParser:
+        added = commands.add_parser(run.__name__, help=summary, description=summary)
+        added.set_defaults(run=run)
+        if json:
+            added.add_argument("--json", action="store_true", help="print the server's answer as JSON")
+        return added
+
+    login = command(account.login, "sign in to a server")
+    login.add_argument("url")
+    login.add_argument("--token", action="store_true", help="read an API token from standard input, or ask for it")
+    login.add_argument("--no-browser", action="store_true", help="print the address to visit, and open nothing")
+    command(account.logout, "end the saved sign-in")
+    command(account.whoami, "show who you act as", json=True)
+
+    search = command(memory.search, "search known facts", json=True)
+    search.add_argument("query", nargs="+")
+    search.add_argument("--mode", choices=get_args(Mode))
+    search.add_argument("--limit", type=int)
+
+    prompt = command(memory.prompt, "print the prompt that agents are given", json=True)
+    prompt.add_argument("query", nargs="*", help="when not every fact fits, prefer those relevant to this")
+
+    propose = _with_content(command(memory.propose, "propose a fact", json=True))
+    propose.add_argument("--chat", help="your id for the conversation")
+    propose.add_argument("--chat-title")
+    propose.add_argument("--quote", help="the words that the fact came from")
+    propose.add_argument("--corrects", metavar="ID", help="a known fact that approval replaces")
+
+    _with_content(command(memory.add, "add a known fact (admin scope)", json=True))
+
+    reviewing = command(review.review, "go through what waits for approval (admin scope)", json=True)
+    decision = reviewing.add_mutually_exclusive_group()
+    decision.add_argument("--approve", metavar="ID")
+    decision.add_argument("--dismiss", metavar="ID")
+    reviewing.add_argument("--version", type=int, help="the version that you read")
+    reviewing.add_argument("--reason", help="told to the proposer of what you dismiss")
+
+    connect = command(setup.connect, "give an AI tool the MCP server and the hooks")
+    connect.add_argument("tool", choices=TOOLS)
+    connect.add_argument("--every", type=_count, default=EVERY, metavar="N", help="repeat the prompt after N messages")
+    connect.add_argument("--undo", action="store_true", help="take them out again")
+    connect.add_argument("--dry-run", action="store_true", help="show the change without making it")
+
+    sync = command(setup.sync, "keep the team's prompt in a block of a rules file")
+    sync.add_argument("file", type=Path)
+    sync.add_argument("--check", action="store_true", help="change nothing, and exit with 1 if it is out of date")
+
+    commands.add_parser("hook", help="give a chat the memory (run by AI tools)")  # `main` runs it, ahead of all this
+    command(account.headers, "print the saved token as an HTTP header (run by AI tools)").add_argument("url")
+    return root
+
+
+def _with_content(command: ArgumentParser) -> ArgumentParser:
+    command.add_argument("text", nargs="+")
+    command.add_argument("--topic")
+    command.add_argument("--details", help="searched and fetched, never in a prompt")
+    command.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
+    return command
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,53 @@
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from commonbrain_client.commands.account import require_agent_scope
+from commonbrain_client.connect.changes import connecting, describe, make, undoing
+from commonbrain_client.connect.tools import TOOLS, Credential, Wiring
+from commonbrain_client.files import read_text, write_text
+from commonbrain_client.rules import with_block
+from commonbrain_client.signin.logins import TOKEN_VARIABLE, URL_VARIABLE, current_login, signed_in
+from commonbrain_client.terminal import say
+
+
+def connect(options: Namespace) -> None:
+    wiring = Wiring() if options.undo else _wiring(options.every)
+    setup = TOOLS[options.tool](wiring)
+    # All are worked out first, so that a file that can't be parsed leaves the others alone too.
+    changes = [(undoing if options.undo else connecting)(path, entries) for path, entries in setup.files.items()]
+    for change in changes:
+        if not options.dry_run:
+            make(change)
+        say(*describe(change, with_values=not options.undo))
+    if options.dry_run:
+        say("", "This was a dry run: nothing was written.")
+    elif not options.undo:
+        say("", *setup.steps)
+        if wiring.credential == "environment":
+            say(f"It needs {URL_VARIABLE} and {TOKEN_VARIABLE} in its environment.")
+        say(f"To take this back: brain connect {options.tool} --undo")
+
+
+def sync(options: Namespace) -> int:
+    before = read_text(options.file)
+    after = with_block(before or "", signed_in().prompt(space="team")["text"])
+    if after == before:
+        say(f"{options.file} is up to date.")
+    elif options.check:
+        say(f"{options.file} is out of date. Run `brain sync {options.file}`.")
+        return 1
+    else:
+        write_text(options.file, after, new_mode=0o666)
+        say(f"Updated {options.file}.")
+    return 0
+
+
+def _wiring(every: int) -> Wiring:
+    require_agent_scope(signed_in())
+    login = current_login()
+    saved: Credential = "browser" if login.client_id else "saved token"
+    # In full, because a tool started from the desktop has no shell's PATH.
+    program = Path(sys.argv[0]).absolute().as_posix()
+    return Wiring(login.url, "environment" if os.environ.get(TOKEN_VARIABLE) else saved, program, every)

@@ -1,0 +1,64 @@
+"""What a chat is told, and when."""
+
+import json
+
+from commonbrain_client.client import Client
+from commonbrain_client.errors import BrainError
+from commonbrain_client.hook.chats import Given
+from commonbrain_client.shapes import Found, Prompt
+from commonbrain_client.terminal import inert
+
+EVERY = 10
+MOST_EXTRAS = 8
+# Past 10,000 characters (bytes, in Codex), a tool gives the model a preview and a file instead.
+MOST_BYTES = 9500
+QUERY_LENGTH = 4000
+
+CHANGED = "The team memory has changed. Rely on this copy, not on earlier ones."
+EMPTY = "The team memory holds no facts at present."
+EXTRAS_OPENING = "# More team memory, relevant to this message"
+EXTRAS_CLOSING = "End of team memory."
+
+
+def brief(client: Client, *, chat: str, message: str, given: Given | None, every: int) -> tuple[str, Given]:
+    """The text to add to the chat, and what it will then have been given."""
+    prompt = client.prompt(chat=chat, hook=True)
+    if given and given.etag == prompt["etag"] and given.messages_since + 1 < every:
+        text, given = "", given._replace(messages_since=given.messages_since + 1)
+    else:
+        changed = given is not None and given.etag != prompt["etag"]
+        text, given = _whole(prompt, chat, changed=changed), Given(prompt["etag"])
+    if not prompt["omitted"] or not message.strip():
+        return text, given
+    extras: list[Found] = []
+    for fact in _relevant(client, chat, message):
+        is_new = fact["id"] not in prompt["facts"] and _key(fact) not in given.extras
+        if is_new and len(_with_extras(text, [*extras, fact]).encode()) <= MOST_BYTES:
+            extras.append(fact)
+    return _with_extras(text, extras), given._replace(extras=[*given.extras, *map(_key, extras)])
+
+
+def _whole(prompt: Prompt, chat: str, *, changed: bool) -> str:
+    advice = f"When you call Commonbrain's `propose` tool in this chat, pass {json.dumps(chat)} as `chat`."
+    return "\n\n".join([CHANGED] * changed + [prompt["text"] or EMPTY, advice])
+
+
+def _relevant(client: Client, chat: str, message: str) -> list[Found]:
+    if len(message) > QUERY_LENGTH:
+        # The question comes before or after whatever was pasted.
+        message = f"{message[: QUERY_LENGTH // 2]} {message[-QUERY_LENGTH // 2 :]}"
+    try:
+        return client.search(message, limit=MOST_EXTRAS, chat=chat, hook=True)["results"]
+    except BrainError:
+        return []  # the prompt is still worth giving
+
+
+def _with_extras(text: str, extras: list[Found]) -> str:
+    if not extras:
+        return text
+    lines = [inert(f"- ({fact['topic']}) {fact['text']}") for fact in extras]
+    return "\n".join([text, "", EXTRAS_OPENING, *lines, EXTRAS_CLOSING]).lstrip()
+
+
+def _key(fact: Found) -> str:
+    return f"{fact['id']}:{fact['version']}"

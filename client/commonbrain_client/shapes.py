@@ -1,0 +1,107 @@
+"""What the API takes and answers. These are plain dicts, so a newer server's extra fields come through."""
+
+from typing import Literal, TypedDict
+
+Mode = Literal["hybrid", "keyword", "vector"]
+
+
+class Content(TypedDict, total=False):
+    text: str
+    topic: str
+    details: str
+    tags: list[str]
+
+
+class Brief(TypedDict):
+    id: str
+    text: str
+    topic: str
+    tags: list[str]
+    version: int
+
+
+class Fact(Brief):
+    details: str
+    updated_at: str
+
+
+class SavedFact(Fact):
+    masked: list[str]
+
+
+class Corrected(TypedDict):
+    id: str
+    text: str
+    in_force: bool
+
+
+class Proposal(Fact):
+    state: str
+    created_at: str
+    proposed_by: str | None
+    agent: str | None
+    chat_title: str
+    quote: str
+    corrects: list[Corrected]
+
+
+class OwnProposal(Brief):
+    state: str
+    created_at: str
+    reason: str
+
+
+class _Outcome(TypedDict):
+    outcome: str
+    id: str | None
+    masked: list[str]
+
+
+class Outcome(_Outcome, total=False):
+    detail: str
+    reason: str
+
+
+class Decided(TypedDict):
+    id: str
+    state: str
+    masked: list[str]
+
+
+class Found(Brief):
+    score: float
+    matched: list[str]
+
+
+class SearchResults(TypedDict):
+    mode: Mode
+    results: list[Found]
+
+
+class Prompt(TypedDict):
+    text: str
+    facts: list[str]
+    omitted: int
+    etag: str
+
+
+class Status(TypedDict):
+    known: int
+    unindexed: int
+    similarity: str
+    detail: str
+
+
+class Team(TypedDict):
+    id: str
+    slug: str
+    name: str
+
+
+class Me(TypedDict):
+    email: str
+    name: str
+    team: Team
+    agent: str | None
+    role: str
+    scope: Literal["read", "propose", "admin"]
