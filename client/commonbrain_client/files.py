@@ -7,10 +7,11 @@ from pathlib import Path
 from commonbrain_client.errors import BrainError
 
 PRIVATE = 0o600
+CONFIG_VARIABLE = "XDG_CONFIG_HOME"
 
 
 def config_folder() -> Path:
-    return _folder("XDG_CONFIG_HOME", ".config")
+    return _folder(CONFIG_VARIABLE, ".config")
 
 
 def state_folder() -> Path:

@@ -51,6 +51,16 @@ def test_saved_token_reaches_the_mcp_server_through_a_command(with_saved_token, 
     assert "recall" in [offered["name"] for offered in listed.json()["result"]["tools"]]
 
 
+def test_written_commands_find_the_sign_in_without_the_shells_environment(laptop, team):
+    laptop.environment["XDG_CONFIG_HOME"] = str(laptop.home / ".config/else where")
+    laptop.run("login", team.member.url, "--token", input=team.member.token)
+    laptop.run("connect", "codex")
+    del laptop.environment["XDG_CONFIG_HOME"]
+    assert team.member.token in laptop.shell(entry(laptop, "codex")["http_headers_helper"])["Authorization"]
+    laptop.run("connect", "codex", "--undo")
+    assert laptop.files() == {}
+
+
 @each_tool
 def test_token_from_the_environment_is_written_by_name(as_member, server, tool):
     as_member.run("connect", tool)

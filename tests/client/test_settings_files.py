@@ -36,7 +36,7 @@ json_texts = st.builds(
     st.sampled_from(["", "\n"]),
 )
 ENTRY = {"url": "https://brain.example/mcp"}
-json_entries = st.sampled_from([ServerEntry("mcpServers", ENTRY), Wiring(program="/my tools/brain").hooks("codex")])
+json_entries = st.sampled_from([ServerEntry("mcpServers", ENTRY), Wiring(program=("/my tools/brain",)).hooks("codex")])
 
 
 def connect_then_undo(name, text, entries, meanwhile=lambda text: text):

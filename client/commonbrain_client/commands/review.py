@@ -63,7 +63,7 @@ def _ask(client: Client, proposal: Proposal) -> bool:
             return not choice.startswith("q")
         except Problem as problem:
             say(problem.detail)
-            if problem.code == "stale_version":
+            if problem.code == "stale_version" and problem.body["current"]["state"] == "waiting":
                 return _ask(client, client.proposal(id))
             if problem.code not in ("invalid", "duplicate"):  # other wording can mend those two
                 return True

@@ -6,7 +6,7 @@ from pathlib import Path
 from commonbrain_client.commands.account import require_agent_scope
 from commonbrain_client.connect.changes import connecting, describe, make, undoing
 from commonbrain_client.connect.tools import TOOLS, Credential, Wiring
-from commonbrain_client.files import read_text, write_text
+from commonbrain_client.files import CONFIG_VARIABLE, config_folder, read_text, write_text
 from commonbrain_client.rules import with_block
 from commonbrain_client.signin.logins import TOKEN_VARIABLE, URL_VARIABLE, current_login, signed_in
 from commonbrain_client.terminal import say
@@ -48,6 +48,12 @@ def _wiring(every: int) -> Wiring:
     require_agent_scope(signed_in())
     login = current_login()
     saved: Credential = "browser" if login.client_id else "saved token"
-    # In full, because a tool started from the desktop has no shell's PATH.
-    program = Path(sys.argv[0]).absolute().as_posix()
-    return Wiring(login.url, "environment" if os.environ.get(TOKEN_VARIABLE) else saved, program, every)
+    return Wiring(login.url, "environment" if os.environ.get(TOKEN_VARIABLE) else saved, _program(), every)
+
+
+def _program() -> tuple[str, ...]:
+    """Needs no environment: a tool started from the desktop lacks the shell's, and Codex passes on little of it."""
+    path = Path(sys.argv[0]).absolute().as_posix()
+    if os.environ.get(CONFIG_VARIABLE):
+        return "env", f"{CONFIG_VARIABLE}={config_folder().parent}", path
+    return (path,)

@@ -21,18 +21,18 @@ Credential = Literal["browser", "saved token", "environment"]
 class Wiring(NamedTuple):
     url: str = ""
     credential: Credential = "browser"
-    program: str = "brain"
+    program: tuple[str, ...] = ("brain",)
     every: int = EVERY
 
     def hooks(self, tool: str, *, grouped: bool = True, **required: int) -> HookEntries:
         every = [] if self.every == EVERY else [f"--every={self.every}"]
-        command = {"command": shlex.join([self.program, "hook", tool, *every]), "timeout": HOOK_TIMEOUT}
+        command = {"command": shlex.join([*self.program, "hook", tool, *every]), "timeout": HOOK_TIMEOUT}
         entry: Settings = {"hooks": [{"type": "command", **command}]} if grouped else command
         return HookEntries((FORMATS[tool].start, FORMATS[tool].message), entry, required)
 
     @property
     def headers_command(self) -> str:
-        return shlex.join([self.program, "headers", self.url])
+        return shlex.join([*self.program, "headers", self.url])
 
 
 class Setup(NamedTuple):
