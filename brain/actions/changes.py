@@ -8,12 +8,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.actors import Actor, team_transaction
-from accounts.models import AuditEvent, Team
+from accounts.models import Team
 from brain.embeddings.filing import file_facts, unfile_fact
 from brain.models import Fact, Space, State, Version
 from brain.text.drafts import Draft
 from brain.text.entries import entry_for
 from brain.text.fingerprints import fold_case
+from foundation.sql import insert_rows
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Writer:
         facts = [Fact(team=self.team, space=self.space) for _ in drafts]
         for fact, draft in zip(facts, drafts, strict=True):
             _apply(fact, draft, state)
-        Fact.objects.bulk_create(facts)
-        Version.objects.bulk_create(self._version(fact) for fact in facts)
-        AuditEvent.objects.bulk_create(self.actor.event(action, fact.uuid, version=1) for fact in facts)
+        insert_rows(facts)
+        insert_rows([self._version(fact) for fact in facts])
+        insert_rows([self.actor.event(action, fact.uuid, version=1) for fact in facts])
         if facts and state == State.KNOWN:
             file_facts(self.space, facts)
             self._revise(len(facts))

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from django.conf import settings
@@ -12,6 +13,16 @@ from rest_framework.views import APIView
 from accounts.actors import Actor
 from brain.models import Fact
 from foundation.refusals import Invalid
+
+
+def checked(shape: type[Serializer], data: Any) -> dict[str, Any]:
+    return _instance_of(shape).to_internal_value(data)
+
+
+@cache
+def _instance_of(shape: type[Serializer]) -> Serializer:
+    """Building a serializer copies all its fields. One that is given no data holds no state, and can be shared."""
+    return shape()
 
 
 class Pages(CursorPagination):
@@ -28,9 +39,7 @@ class Endpoint(APIView):
 
     def parsed(self, shape: type[Serializer]) -> dict[str, Any]:
         in_address = self.request.method in ("GET", "HEAD", "DELETE")
-        serializer = shape(data=self.request.query_params.dict() if in_address else self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+        return checked(shape, self.request.query_params.dict() if in_address else self.request.data)
 
     def paged(self, facts: QuerySet[Fact], render: Callable[[Fact], Any], *, ordering: str = "id") -> Response:
         pages = Pages()

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from brain.actions.curating import add_fact, add_facts, edit_fact, forget_fact, require_bulk_size
 from brain.api import inputs, outputs
-from brain.api.endpoint import Endpoint
+from brain.api.endpoint import Endpoint, checked
 from brain.api.problems import field_errors
 from brain.api.schema import PAGING, documented, page_of
 from brain.recall.facts import known_fact, known_facts
@@ -38,8 +38,7 @@ class Bulk(Endpoint):
         """An outcome for each, in order. It never brings a fact back, and a bad entry does not stop the others."""
         entries = self.parsed(inputs.BulkInput)["facts"]
         require_bulk_size(entries)
-        shape = inputs.FactInput()
-        results = add_facts(self.actor, [_checked(shape, entry) for entry in entries])
+        results = add_facts(self.actor, [_checked(entry) for entry in entries])
         return Response({"results": [outputs.bulk_outcome(result) for result in results]})
 
 
@@ -65,9 +64,9 @@ class History(Endpoint):
         return Response({"results": [outputs.history_row(row) for row in fact_history(self.actor, id)], "next": None})
 
 
-def _checked(shape: inputs.FactInput, entry: Any) -> dict[str, Any] | Invalid:
+def _checked(entry: Any) -> dict[str, Any] | Invalid:
     try:
-        return shape.to_internal_value(entry)
+        return checked(inputs.FactInput, entry)
     except ValidationError as error:
         field, causes = next(iter(field_errors(error.detail).items()))
         return Invalid(field, causes[0])

@@ -18,7 +18,7 @@ from brain.text.fingerprints import text_hash
 
 logger = logging.getLogger(__name__)
 
-BATCH = 256
+BATCH = 64
 LEASE = timedelta(seconds=30)
 HEARTBEAT = "indexing-heartbeat"
 

@@ -1,14 +1,15 @@
 """One statement that fetches the facts worth ranking: the nearest vectors, and the best keyword matches."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from pgvector import HalfVector
 
 from brain.embeddings.graphs import graph_condition, indexed_vector
 from brain.embeddings.words import Floats
-from brain.recall.keywords import Keyword
+from brain.recall.keywords import WHOLE_QUERY, Keyword
 from brain.recall.spaces import Spaces, keys_of
 from foundation.sql import Encoded, fetch_prepared
 
@@ -32,20 +33,32 @@ class Nearest(NamedTuple):
     facts: int
 
 
+class Worded(NamedTuple):
+    keywords: Sequence[Keyword] = ()
+    facts: int = 0
+    partial_matches: int = 0  # how many of them may hold less than the whole query
+    postings: int = 0  # how many may be read, the rarest terms' first, so a large space costs what a small one does
+
+
 # OFFSET 0 keeps each look-up a probe of one index, whatever the planner believes of the tables' sizes.
-_CANDIDATES = """
+_CANDIDATES = f"""
     SELECT fact.id, uuid, text, topic, topic_key, tags, version, terms, cosine, words
     FROM (
-        (
-            SELECT fact_id
-            FROM unnest(string_to_array(%(terms)s, ' '), %(shares)s::float8[]) AS asked (term, share),
-            LATERAL (
-                SELECT fact_id, weight FROM brain_posting
-                WHERE space_id = ANY(%(spaces)s::int8[]) AND term = asked.term LIMIT %(postings)s::int
-            ) posting
-            GROUP BY fact_id ORDER BY sum(share * weight) DESC, fact_id LIMIT %(best)s::int
-        )
-        {nearest}
+        SELECT fact_id FROM (
+            SELECT *, row_number() OVER () AS place FROM (
+                SELECT fact_id, sum(share) AS held
+                FROM unnest(string_to_array(%(terms)s, ' '), string_to_array(%(shares)s, ' ')::float8[])
+                    AS asked (term, share),
+                unnest(%(spaces)s::int8[]) space,
+                LATERAL (
+                    SELECT fact_id, weight FROM brain_posting
+                    WHERE space_id = space AND term = asked.term LIMIT %(postings)s::int
+                ) posting
+                GROUP BY fact_id ORDER BY sum(share * weight) DESC, fact_id LIMIT %(worded)s::int
+            ) best
+        ) placed
+        WHERE place <= %(partial_matches)s::int OR held >= {WHOLE_QUERY}
+        {{nearest}}
     ) chosen
     CROSS JOIN LATERAL (SELECT * FROM brain_fact WHERE id = chosen.fact_id OFFSET 0) fact
     LEFT JOIN LATERAL (
@@ -57,32 +70,30 @@ _CANDIDATES = """
 _NEAREST = "UNION (SELECT fact_id FROM brain_vector WHERE {condition} ORDER BY {distance} LIMIT %(nearest)s::int)"
 
 
-def fetch_candidates(
-    spaces: Spaces, keywords: list[Keyword], *, best: int, postings: int, nearest: Nearest | None
-) -> list[Candidate]:
-    """Reads `postings` postings at most, the rarest terms' first, so a large space costs what a small one does."""
+def fetch_candidates(spaces: Spaces, worded: Worded, nearest: Nearest | None) -> list[Candidate]:
     affordable: list[Keyword] = []
     spent = 0
-    for keyword in keywords:
+    for keyword in worded.keywords:
         spent += keyword.facts
-        if spent <= postings or not affordable:
+        if spent <= worded.postings or not affordable:
             affordable.append(keyword)
-    parameters: dict[str, Any] = {
+    parameters = {
         "spaces": keys_of(spaces),
         "terms": " ".join(keyword.term for keyword in affordable),
-        "shares": [keyword.share for keyword in affordable],
-        "postings": postings,
-        "best": best,
-        "model": None,
-        "vector": None,
+        "shares": " ".join(f"{keyword.share:.4f}" for keyword in affordable),
+        "postings": worded.postings,
+        "worded": worded.facts,
+        "partial_matches": worded.partial_matches,
+        "model": nearest and nearest.model,
+        "vector": nearest and Encoded(HalfVector(nearest.vector).to_binary()),
+        "nearest": nearest and nearest.facts,
     }
-    statement = _CANDIDATES.format(nearest="")
     if nearest:
-        vector = Encoded(HalfVector(nearest.vector).to_binary())
-        parameters |= {"model": nearest.model, "vector": vector, "nearest": nearest.facts}
         graphs = tuple(space.key if space.graph_model == nearest.model else None for space in spaces)
         statement = _with_nearest(graphs, nearest.model, len(nearest.vector))
-    return [Candidate(*row) for row in fetch_prepared(statement, parameters)]
+    else:
+        statement = _CANDIDATES.format(nearest="")
+    return list(map(Candidate._make, fetch_prepared(statement, parameters)))
 
 
 @lru_cache(maxsize=256)

@@ -13,6 +13,8 @@ from brain.text.spelling import respellings, stems_within
 from brain.text.terms import WORD, fold, terms, word_terms
 from foundation.sql import fetch_prepared
 
+# A fact that holds this much of the query comes before all that don't, however far its vector lies.
+WHOLE_QUERY = 0.8
 MOST_TERMS = 64
 MOST_MENDED_WORDS = 4
 MOST_STAND_INS = 5

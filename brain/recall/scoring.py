@@ -5,12 +5,12 @@ import numpy as np
 from brain.embeddings.model import Embedding
 from brain.embeddings.words import word_similarity
 from brain.recall.candidates import Candidate
-from brain.recall.keywords import Keywords
+from brain.recall.keywords import WHOLE_QUERY, Keywords
 
 SENTENCE, QUERY_WORDS, FACT_WORDS = 0.2, 0.6, 0.2
-# A fact that holds this much of the query comes before all that don't, however far its vector lies.
-WHOLE_QUERY = 0.8
 RELEVANT = 0.3
+# A long fact dilutes its vector, so close words also make it relevant. Their similarities run this much higher.
+WORDS_RUN_HIGHER = 0.15
 HYBRID_IN_LOGITS = 10
 
 
@@ -21,14 +21,15 @@ def hybrid_scores(
     held = np.array(shares)
     # A fact with no vector yet gets what its words make likely.
     cosine = 0.25 + 0.6 * held
-    meaning = cosine.copy()
+    meaning, closeness = cosine.copy(), cosine.copy()
     if embedded := [position for position, candidate in enumerate(candidates) if candidate.words]:
         cosine[embedded] = [candidates[position].cosine for position in embedded]
         rarity = np.array([keywords.rarity(word) for word in query.words], np.float32)
         asked, said = word_similarity(query.word_vectors, rarity, [fact.words for fact in candidates if fact.words])
         meaning[embedded] = SENTENCE * cosine[embedded] + QUERY_WORDS * asked + FACT_WORDS * said
+        closeness[embedded] = np.maximum(cosine[embedded], asked - WORDS_RUN_HIGHER)
     score = (np.clip(meaning, 0.01, 1) + (held >= WHOLE_QUERY)) / 2
-    return np.where(cosine.clip(0) + held / 2 >= RELEVANT, score, 0).tolist()
+    return np.where(closeness.clip(0) + held / 2 >= RELEVANT, score, 0).tolist()
 
 
 def thorough_scores(hybrid: list[float], logits: list[float]) -> list[float]:

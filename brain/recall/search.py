@@ -9,7 +9,7 @@ from django.db import models
 from accounts.actors import Actor
 from brain.embeddings.model import Embedder, Embedding, current_embedder
 from brain.embeddings.reranker import Reranker, current_reranker
-from brain.recall.candidates import Candidate, Nearest, fetch_candidates
+from brain.recall.candidates import Candidate, Nearest, Worded, fetch_candidates
 from brain.recall.keywords import Keywords, weigh_keywords
 from brain.recall.scoring import RELEVANT, hybrid_scores, thorough_scores
 from brain.recall.spaces import Spaces, visible_spaces
@@ -21,9 +21,9 @@ logger = logging.getLogger(__name__)
 
 QUERY_LIMIT = 10_000
 DEFAULT_RESULTS, MOST_RESULTS = 25, 100
-# How many candidates hybrid search takes beyond the results asked for, and how many postings a search may read.
-MORE_BY_VECTOR, MORE_BY_KEYWORD = 30, 10
-HYBRID_POSTINGS, KEYWORD_POSTINGS = 1500, 50_000
+# How many candidates hybrid search takes of each kind at least, and how many postings a search may read.
+BY_VECTOR, BY_KEYWORD = 25, 10
+HYBRID_POSTINGS, KEYWORD_POSTINGS = 250, 50_000
 RERANKED = 20
 
 T = TypeVar("T")
@@ -102,24 +102,20 @@ def _rerank(reranker: Reranker, query: str, hits: list[Hit]) -> list[Hit]:
 
 def _by_keyword(spaces: Spaces, keywords: Keywords, limit: int) -> list[Hit]:
     hits = []
-    for fact in fetch_candidates(spaces, keywords.found, best=2 * limit, postings=KEYWORD_POSTINGS, nearest=None):
+    for fact in fetch_candidates(spaces, Worded(keywords.found, 2 * limit, 2 * limit, KEYWORD_POSTINGS), None):
         share, terms = keywords.held_by(fact.entry)
         hits.append(Hit(fact, share * brevity(fact.entry), terms))
     return hits
 
 
 def _by_vector(spaces: Spaces, nearest: Nearest) -> list[Hit]:
-    return [
-        Hit(fact, fact.cosine or 0, []) for fact in fetch_candidates(spaces, [], best=0, postings=0, nearest=nearest)
-    ]
+    return [Hit(fact, fact.cosine or 0, []) for fact in fetch_candidates(spaces, Worded(), nearest)]
 
 
 def _by_both(spaces: Spaces, query: str, embedder: Embedder, embedding: Embedding, limit: int) -> list[Hit]:
     keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word)
-    nearest = Nearest(embedder.name, embedding.vector, limit + MORE_BY_VECTOR)
-    facts = fetch_candidates(
-        spaces, keywords.found, best=limit + MORE_BY_KEYWORD, postings=HYBRID_POSTINGS, nearest=nearest
-    )
+    worded = Worded(keywords.found, max(limit, BY_KEYWORD), BY_KEYWORD, HYBRID_POSTINGS)
+    facts = fetch_candidates(spaces, worded, Nearest(embedder.name, embedding.vector, max(limit, BY_VECTOR)))
     held = [keywords.held_by(fact.entry) for fact in facts]
     scores = hybrid_scores(facts, [share for share, _ in held], embedding, keywords)
     return [Hit(fact, score, terms) for fact, score, (_, terms) in zip(facts, scores, held, strict=True) if score]
