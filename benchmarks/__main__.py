@@ -6,11 +6,18 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import doors, footprint, recall, scale, throughput
+from benchmarks import doors, footprint, hints, recall, scale, throughput
 from benchmarks.peers.launch import PEERS
 from benchmarks.stage import Stage
 
-PARTS = {"recall": recall, "throughput": throughput, "scale": scale, "doors": doors, "footprint": footprint}
+PARTS = {
+    "recall": recall,
+    "throughput": throughput,
+    "scale": scale,
+    "doors": doors,
+    "hints": hints,
+    "footprint": footprint,
+}
 
 
 def main() -> None:

@@ -47,6 +47,8 @@ def _calls(team: Brain, browser: httpx2.Client) -> dict[str, Callable[[str], Any
         number = next(numbers)
         return {"text": f"Pallet {number} is kept in the north aisle", "chat": str(number)}
 
+    waiting = [team.rest("/proposals", new_fact())["id"] for _ in range(20)]  # a full page of cards
+
     def page(path: str, region: str = "", **form: Any) -> None:
         headers = {"HX-Request": "true", "HX-Target": region} if region else {}
         headers["X-CSRFToken"] = browser.cookies["commonbrain_csrf"]
@@ -61,16 +63,19 @@ def _calls(team: Brain, browser: httpx2.Client) -> dict[str, Callable[[str], Any
         "REST propose": lambda query: proposed.append(team.rest("/proposals", new_fact(), by="agent")["id"]),
         "MCP propose": lambda query: proposed.append(team.tool("propose", new_fact())["id"]),
         "REST queue": lambda query: team.rest("/proposals"),
+        "REST card": lambda query: team.rest(f"/proposals/{proposed[-1]}"),
         "REST approve": lambda query: known.append(
             team.rest(f"/proposals/{proposed.pop()}/approve", {"version": 1})["id"]
         ),
-        "Page: /memory after a change": lambda query: page("/memory"),
+        "Page: /memory with 20 cards, after a change": lambda query: page("/memory"),
         "Page: approve": lambda query: page(f"/memory/proposals/{proposed.pop()}/approve", "card", version=1),
         "Page: search": lambda query: page("/memory?" + urlencode({"q": query}), "known"),
         "REST edit": lambda query: team.rest(f"/facts/{known[-1]}", {"version": 1, **new_fact()}, "PATCH"),
         "MCP fetch": lambda query: team.tool("fetch", {"id": known[-1]}),
         "REST forget": lambda query: team.rest(f"/facts/{known.pop()}", method="DELETE"),
         "REST prompt after a change": lambda query: team.prompt(),
+        "Page: audit log": lambda query: page("/team/audit"),
+        "Page: history": lambda query: page(f"/memory/facts/{waiting[0]}"),
         "REST list, 100 facts": lambda query: team.rest("/facts"),
         "REST keyword search": lambda query: team.search(query, mode="keyword"),
         "Add, until found by meaning": until_found_by_meaning,

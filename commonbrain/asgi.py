@@ -10,7 +10,8 @@ from commonbrain.bridge import Bridge
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "commonbrain.settings")
 django = Bridge(get_wsgi_application())
 
-from brain.connector.app import Connector  # noqa: E402  (it needs Django set up)
+from brain.connector.app import Connector  # noqa: E402  (these need Django set up)
+from commonbrain.notes import writing_notes  # noqa: E402
 
 connector = Connector()
 
@@ -18,7 +19,7 @@ connector = Connector()
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await receive()
-        async with connector.sessions.run():
+        async with connector.sessions.run(), writing_notes():
             await send({"type": "lifespan.startup.complete"})
             await receive()
         await send({"type": "lifespan.shutdown.complete"})

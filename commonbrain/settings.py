@@ -91,7 +91,14 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-    for task, seconds in {"brain.compute_vectors": 5, "accounts.send_mail": 30, "accounts.clear_expired": 3600}.items()
+    for task, seconds in {
+        "brain.compute_vectors": 5,
+        "brain.compute_review_vectors": 30,
+        "brain.send_alerts": 5,
+        "brain.clear_expired": 600,
+        "accounts.send_mail": 30,
+        "accounts.clear_expired": 600,
+    }.items()
 }
 
 # The memory
@@ -105,8 +112,9 @@ def _model(variable: str, default: str) -> str:
 EMBEDDING_MODEL = _model("COMMONBRAIN_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 RERANKER_MODEL = _model("COMMONBRAIN_RERANKER_MODEL", "Xenova/ms-marco-MiniLM-L-6-v2")
 
-# Mail
+# Mail and webhooks
 
+ALLOW_PRIVATE_WEBHOOKS = env.bool("COMMONBRAIN_ALLOW_PRIVATE_WEBHOOKS", False)
 _smtp_url = env.str("COMMONBRAIN_SMTP_URL", "")
 SENDS_MAIL = bool(_smtp_url)
 if SENDS_MAIL:

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django import template
 from django.template.context import RequestContext
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -14,9 +15,13 @@ register = template.Library()
 # Strokes on a 20 by 20 grid.
 _ICONS = {
     "agent": "M5 7h10a2 2 0 0 1 2 2v5a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2zM10 7V3.5M7.5 11v1M12.5 11v1",
+    "archive": "M3 4h14v3H3zM4.5 7v9h11V7M8 10.5h4",
+    "bell": "M5 13.5V9a5 5 0 0 1 10 0v4.5l1.5 1.5h-13zM8.5 17.5h3",
     "book": "M10 5.5C8.5 4 6 3.7 3 4v11c3-.3 5.5 0 7 1.5 1.5-1.5 4-1.8 7-1.5V4c-3-.3-5.5 0-7 1.5zv11",
+    "chat": "M3 4h14v9.5H9L5.5 17v-3.5H3z",
     "check": "M4.5 10.5l3.5 3.5 7.5-8",
     "chevron": "M6 8l4 4 4-4",
+    "clock": "M10 17a7 7 0 1 0-.01 0zM10 6v4l2.5 2",
     "code": "M7 6l-4 4 4 4M13 6l4 4-4 4",
     "cross": "M5.5 5.5l9 9M14.5 5.5l-9 9",
     "inbox": "M3 11l2-7h10l2 7v5H3zh4l1 2h4l1-2h4",
@@ -55,3 +60,12 @@ def ago(moment: datetime) -> SafeString:
 @register.filter
 def initial(name: object) -> str:
     return str(name)[:1].upper()
+
+
+@register.simple_tag(takes_context=True)
+def menu_item(context: RequestContext, route: str, icon_name: str, label: str) -> SafeString:
+    address = reverse(route)
+    current = "page" if context["request"].path == address else "false"
+    return format_html(
+        '<a class="menu-item" href="{}" aria-current="{}">{}{}</a>', address, current, icon(icon_name), label
+    )

@@ -31,3 +31,10 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.cause)
     except Conflict as refusal:
         form.add_error(None, forms.ValidationError(refusal.message, code=refusal.code))
+
+
+def required(form: forms.BaseForm) -> dict[str, Any]:
+    """For a form of hidden fields, which has nowhere to show an error."""
+    for field, errors in form.errors.items():
+        raise Invalid(field, str(errors[0]))
+    return form.cleaned_data

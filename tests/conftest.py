@@ -2,6 +2,7 @@ import hypothesis
 import pytest
 from django.conf import settings as django_settings
 
+from brain.actions import notebook
 from brain.embeddings import model
 from brain.embeddings.files import fetch_files
 from brain.embeddings.onnx import ModelSlot
@@ -27,6 +28,12 @@ def django_db_modify_db_settings(embedding_model):
     with Supervisor(django_settings.DATA_DIR) as supervisor:
         start_services(supervisor)
         yield
+
+
+@pytest.fixture(autouse=True)
+def empty_notebook():
+    notebook._given.clear()
+    notebook._gaps.clear()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Every route, by every kind of caller. A route without a row fails the last test."""
 
+import re
 from functools import cached_property
 from uuid import uuid4
 
@@ -10,6 +11,7 @@ from django.urls import get_resolver, resolve
 
 from accounts.actions import invitations
 from accounts.models import Connection
+from brain.models import Chat, Preferences
 from tests.support.cast import Api
 from tests.support.database import every_row
 from tests.support.oauth import sign_in
@@ -44,6 +46,46 @@ ROWS = [
     ("PATCH", "/api/v1/facts/{fact}", {**VERSION, "text": "New"}, ADMIN_TOKENS),
     ("DELETE", "/api/v1/facts/{fact}", None, ADMIN_TOKENS),
     ("GET", "/api/v1/facts/{fact}/history", None, ADMIN_TOKENS),
+    (
+        "POST",
+        "/api/v1/proposals/bulk",
+        {"decision": "approve", "proposals": [{"id": uuid4(), **VERSION}]},
+        ADMIN_TOKENS,
+    ),
+    ("POST", "/api/v1/proposals/{dismissed}/reopen", VERSION, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/hints", {"text": "Oak's fact"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/forget", {"chat": "{chat}"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/forget", {"person": "{person}"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/forget", {"agent": "{agent}"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/{dismissed}/restore", VERSION, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/{fact}/erase", VERSION, ADMIN_TOKENS),
+    *(
+        ("GET", f"/api/v1/{path}", None, ADMIN_TOKENS)
+        for path in ("facts/past", "facts/{fact}/chats", "audit", "settings", "gaps")
+    ),
+    *(
+        ("GET", path, None, ADMIN_TOKENS | {"member's admin token"})
+        for path in ("/api/v1/chats", "/api/v1/chats/{chat}/facts")
+    ),
+    ("PATCH", "/api/v1/settings", {"gaps": True}, ADMIN_TOKENS),
+    ("POST", "/api/v1/settings/test-webhook", {}, ADMIN_TOKENS),
+    ("POST", "/api/v1/gaps/answer", {"gaps": [], "text": "New"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/gaps/dismiss", {"gaps": []}, ADMIN_TOKENS),
+    ("POST", "/memory/facts/hints", {"text": "A fact"}, ADMINS),
+    ("POST", "/memory/facts/{dismissed}/restore", VERSION, ADMINS),
+    *((method, "/memory/facts/{fact}/erase", VERSION, ADMINS) for method in ("GET", "POST")),
+    ("POST", "/memory/proposals/mine", {"text": "New"}, PEOPLE),
+    ("GET", "/memory/proposals/mine?corrects={fact}", None, PEOPLE),
+    ("GET", "/memory/proposals/{proposal}/edit?merge={fact}", None, ADMINS),
+    ("POST", "/memory/proposals/decide", {"decision": "approve", "seen": f"{uuid4()}:1"}, ADMINS),
+    *((method, "/memory/forget?chat={chat}", None, ADMINS) for method in ("GET", "POST")),
+    *(("GET", path, None, ADMINS) for path in ("/memory/past", "/memory/gaps", "/team/audit", "/team/alerts")),
+    *(
+        ("POST", path, {"text": "New"}, ADMINS)
+        for path in ("/memory/gaps", "/memory/gaps/switch", "/team/alerts", "/team/alerts/mail")
+    ),
+    ("POST", "/memory/gaps/note", {"q": "a"}, PEOPLE),
+    *(("GET", path, None, PEOPLE) for path in ("/chats", "/chats/{chat}")),
     ("GET", "/api/v1/schema", None, EVERYONE),
     ("GET", "/api/v1/docs", None, EVERYONE),
     ("GET", "/", None, EVERYONE),
@@ -112,7 +154,13 @@ class Stage:
         cast = self.cast
         cast.colleague.token("read", agent="Colleague's agent")
         token = Connection.objects.get(membership=cast.colleague.membership)
+        dismissed = cast.waiting("Oak's dismissed fact")
+        cast.admin.api.dismiss(dismissed)
+        Preferences.objects.update(webhook_url="unusable")
         return {
+            "dismissed": dismissed,
+            "chat": Chat.objects.get().uuid,
+            "person": cast.member.person.id,
             "fact": cast.admin.api.add("Oak's known fact")["id"],
             "proposal": cast.waiting("Oak's waiting fact"),
             "agent": token.agent_id,
@@ -142,7 +190,9 @@ class Stage:
         }
 
 
-def send(client, method, path, body):
+def send(client, method, path, body, ids):
+    path = path.format(**ids)
+    body = body and {name: value.format(**ids) if isinstance(value, str) else value for name, value in body.items()}
     options = {"content_type": "application/json"} if path.startswith("/api/") and method != "GET" else {}
     return getattr(client, method.lower())(path, body, **options)
 
@@ -154,9 +204,9 @@ def is_let_in(response):
 @pytest.mark.parametrize(("method", "path", "body", "allowed"), ROWS, ids=[f"{row[0]} {row[1]}" for row in ROWS])
 def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed):
     stage = Stage(cast)
-    address, callers = path.format(**stage.ids), stage.callers
+    ids, callers, names_an_id = stage.ids, stage.callers, re.search(r"{\w+}", f"{path}{body}")
     assert callers.keys() == EVERYONE
-    if "{" not in path:
+    if not names_an_id:
         allowed = allowed | {
             outsider
             for outsider, peer in (("other team", "owner"), ("other team's token", "owner token"))
@@ -165,16 +215,16 @@ def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed
     before = every_row()
     for name, client in callers.items():
         with transaction.atomic():
-            response = send(client, method, address, body)
+            response = send(client, method, path, body, ids)
             assert is_let_in(response) == (name in allowed), (name, response.status_code)
             if name not in allowed:
                 assert response.status_code in (302, 401, 403, 404) or path.startswith("/oauth/"), name
                 assert every_row() == before, name
             if name in OUTSIDERS:
                 assert "Oak" not in response.text
-                missing = send(client, method, path.format(**dict.fromkeys(stage.ids, uuid4())), body)
+                missing = send(client, method, path, body, dict.fromkeys(ids, uuid4()))
                 assert (
-                    "{" not in path
+                    not names_an_id
                     or (response.status_code, response.content) == (missing.status_code, missing.content)
                     or response.status_code == 302
                 )

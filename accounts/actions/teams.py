@@ -47,6 +47,11 @@ def change_settings(actor: Actor, *, name: str, waiting_limit: int) -> None:
         actor.event("team.changed", team.id, waiting_limit=waiting_limit).save()
 
 
+def choose_mail(actor: Actor, *, wanted: bool) -> None:
+    actor.require_admin()
+    directory.members(actor).filter(person=actor.person_id).update(mail_when_waiting=wanted)
+
+
 def change_role(actor: Actor, membership_id: UUID, *, role: str) -> Membership:
     actor.require_admin()
     with team_transaction(actor):

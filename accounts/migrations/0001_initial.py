@@ -78,6 +78,10 @@ class Migration(migrations.Migration):
                         choices=[("member", "Member"), ("admin", "Admin"), ("owner", "Owner")], max_length=10
                     ),
                 ),
+                (
+                    "mail_when_waiting",
+                    models.BooleanField(default=True, help_text="For an admin: be told of proposals by mail."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "person",

@@ -49,6 +49,7 @@ class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    mail_when_waiting = models.BooleanField(default=True, help_text="For an admin: be told of proposals by mail.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

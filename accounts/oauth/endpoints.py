@@ -25,7 +25,7 @@ from foundation.refusals import Invalid
 
 GRANTS = ["authorization_code", "refresh_token"]
 SECRET_METHODS = ["client_secret_basic", "client_secret_post"]
-REGISTRATION_LIMIT = 64 * 1024
+BODY_LIMIT = 64 * 1024
 
 
 def holds_nul(request: HttpRequest) -> bool:
@@ -41,6 +41,8 @@ def endpoint(method: str) -> Callable[[View], View]:
         @open_page(method, "OPTIONS")
         @wraps(view)
         def answer(request: HttpRequest) -> HttpResponse:
+            if len(request.body) > BODY_LIMIT:
+                return _error("invalid_request", f"The body is over {BODY_LIMIT // 1024} KB.", 413)
             if holds_nul(request):
                 return _error("invalid_request", "A parameter holds a NUL character.")
             response = HttpResponse(status=204) if request.method == "OPTIONS" else view(request)
@@ -93,8 +95,6 @@ def register(request: HttpRequest) -> HttpResponse:
         return _error(
             "temporarily_unavailable", "Too many registrations from this address. Try again in a minute.", 429
         )
-    if len(request.body) > REGISTRATION_LIMIT:
-        return _error("invalid_client_metadata", f"The body is over {REGISTRATION_LIMIT // 1024} KB.", 413)
     try:
         return JsonResponse(_register(json.loads(request.body)), status=201)
     except (ValueError, RecursionError):

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -113,3 +115,7 @@ def posted(request: HttpRequest) -> Any:
 def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
     """422 is the one failure that htmx is set to show in place."""
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows, 50).get_page(request.GET.get("page"))

@@ -19,4 +19,6 @@ def require_free_slot(writer: Writer, chat: Chat) -> None:
         raise Conflict(f"This chat already has {MOST_WAITING_PER_CHAT} proposals waiting. {_ADVICE}", code="chat_limit")
     # An agent can claim a new chat at will, so its person has a cap too.
     if len(chats) >= writer.team.waiting_limit:
-        raise Conflict(f"You already have {len(chats)} proposals waiting in this team. {_ADVICE}", code="person_limit")
+        raise Conflict(
+            f"This person already has {len(chats)} proposals waiting in this team. {_ADVICE}", code="person_limit"
+        )

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from accounts.actors import Actor, team_transaction
 from accounts.models import Team
-from brain.embeddings.filing import file_facts, unfile_fact
-from brain.models import Fact, Space, State, Version
+from brain.embeddings.filing import file_facts, unfile_facts
+from brain.embeddings.reviewing import UNDER_REVIEW, file_for_review
+from brain.models import Chat, Fact, ReviewVector, Space, State, Version
 from brain.text.drafts import Draft
 from brain.text.entries import entry_for
 from brain.text.fingerprints import fold_case
@@ -41,21 +42,54 @@ class Writer:
         if facts and state == State.KNOWN:
             file_facts(self.space, facts)
             self._revise(len(facts))
+        elif state == State.WAITING:
+            file_for_review(facts)
         return facts
 
-    def change(self, fact: Fact, *, state: State, action: str, draft: Draft | None = None) -> None:
+    def change(
+        self, fact: Fact, *, state: State, action: str, draft: Draft | None = None, keep_standing: bool = False
+    ) -> None:
+        """With `keep_standing`, a fact that comes back takes its old place in the prompt, as an undo should."""
         was_known, is_known, version = fact.state == State.KNOWN, state == State.KNOWN, fact.version
         if was_known:
-            unfile_fact(self.space, fact)
+            unfile_facts(self.space, [fact])
+        else:
+            ReviewVector.objects.filter(fact=fact).delete()
+        standing = fact.standing
         _apply(fact, draft or fact.draft, state)
+        if keep_standing and standing:
+            fact.standing = standing
         fact.save()
         if fact.version != version:
             self._version(fact).save()
         self.actor.event(action, fact.uuid, version=fact.version).save()
         if is_known:
             file_facts(self.space, [fact])
+        elif state in UNDER_REVIEW:
+            file_for_review([fact])
         if was_known or is_known:
             self._revise(is_known - was_known)
+
+    def retire(self, facts: Sequence[Fact], *, replaced_by: Fact | None = None) -> None:
+        """Forgets known facts, any number in a few statements."""
+        if facts:
+            unfile_facts(self.space, facts)
+            changes = {"state": State.FORGOTTEN, "terms": "", "replaced_by": replaced_by, "updated_at": timezone.now()}
+            Fact.objects.filter(id__in=[fact.id for fact in facts]).update(**changes)
+            action = "fact.replaced" if replaced_by else "fact.forgotten"
+            insert_rows([self.actor.event(action, fact.uuid, version=fact.version) for fact in facts])
+            self._revise(-len(facts))
+
+    def erase(self, fact: Fact) -> None:
+        if fact.state == State.KNOWN:
+            unfile_facts(self.space, [fact])
+            self._revise(-1)
+        self.actor.event("fact.erased", fact.uuid, version=fact.version).save()
+        # A chat takes its title from its proposals, and the title may give this one away.
+        chat = Chat.objects.filter(sources__fact=fact).first()
+        fact.delete()
+        if chat and not chat.sources.filter(chat_title=chat.title).exists():
+            Chat.objects.filter(id=chat.id).update(title="")
 
     def _version(self, fact: Fact) -> Version:
         content = fact.content | {"fingerprint": fact.fingerprint}
@@ -80,4 +114,4 @@ def _apply(fact: Fact, draft: Draft, state: State) -> None:
     if state == State.KNOWN and fact.state != State.KNOWN:
         fact.standing = fact.updated_at.timestamp()
     fact.terms = entry_for(draft) if state == State.KNOWN else ""
-    fact.state = state
+    fact.state, fact.replaced_by = state, None

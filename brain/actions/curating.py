@@ -8,9 +8,8 @@ from uuid import UUID
 from accounts.actors import Actor
 from brain.actions.changes import Saved, writing
 from brain.actions.twins import Outcome, find_twin, find_twins
-from brain.actions.versions import redraft, require_as_seen
-from brain.models import Fact, State
-from brain.recall.facts import known_fact
+from brain.actions.versions import Seen, facts_as_seen, in_topic_of, redraft, require_as_seen
+from brain.models import State
 from brain.recall.proposals import fact_under_review
 from brain.text.drafts import Draft, accept_draft
 from foundation.refusals import Invalid
@@ -26,11 +25,13 @@ class BulkResult:
     error: Invalid | None = None
 
 
-def add_fact(actor: Actor, **content: Any) -> Saved:
+def add_fact(actor: Actor, *, replaces: Sequence[Seen] = (), **content: Any) -> Saved:
     """Approves a waiting twin or brings back one that was put away, but only with what the admin typed."""
     actor.require_admin()
     draft = accept_draft(**content)
     with writing(actor) as writer:
+        replaced = facts_as_seen(actor, replaces)
+        draft = in_topic_of(replaced, draft)
         twin = find_twin(writer.space, draft)
         if twin is None or twin.reworded:
             (fact,) = writer.create([draft], state=State.KNOWN, action="fact.added")
@@ -40,6 +41,7 @@ def add_fact(actor: Actor, **content: Any) -> Saved:
             fact = twin.fact
             action = "fact.approved" if fact.state == State.WAITING else "fact.brought_back"
             writer.change(fact, state=State.KNOWN, action=action, draft=draft)
+        writer.retire(replaced, replaced_by=fact)
     return Saved(fact, draft.masked)
 
 
@@ -83,15 +85,6 @@ def edit_fact(actor: Actor, fact_id: UUID, *, version: int, **edits: Any) -> Sav
         if draft != fact.draft:
             writer.change(fact, state=State.KNOWN, action="fact.edited", draft=draft)
     return Saved(fact, draft.masked)
-
-
-def forget_fact(actor: Actor, fact_id: UUID, *, version: int | None = None) -> Fact:
-    actor.require_admin()
-    with writing(actor) as writer:
-        fact = known_fact(actor, fact_id) if version is None else fact_under_review(actor, fact_id)
-        require_as_seen(fact, state=State.KNOWN, version=fact.version if version is None else version)
-        writer.change(fact, state=State.FORGOTTEN, action="fact.forgotten")
-    return fact
 
 
 def _check(entry: dict[str, Any] | Invalid) -> Draft | Invalid:

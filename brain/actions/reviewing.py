@@ -1,28 +1,45 @@
 """An admin's decisions on proposals."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 from accounts.actors import Actor
+from accounts.models import AuditEvent
+from brain.actions.caps import require_free_slot
 from brain.actions.changes import Saved, writing
-from brain.actions.versions import redraft, require_as_seen
-from brain.models import State
+from brain.actions.twins import refuse_rewording_into_twin
+from brain.actions.versions import Seen, facts_as_seen, in_topic_of, redraft, require_as_seen
+from brain.models import Fact, State
 from brain.models.sources import REASON_LIMIT
 from brain.recall.proposals import proposal
+from foundation.refusals import Conflict, Invalid, Refusal
 from foundation.text.intake import Intake
 
+MOST_AT_ONCE = 200
 
-def approve_proposal(actor: Actor, proposal_id: UUID, *, version: int, **edits: Any) -> Saved:
+
+def approve_proposal(
+    actor: Actor, proposal_id: UUID, *, version: int, replaces: Sequence[Seen] | None = None, **edits: Any
+) -> Saved:
+    """Without `replaces`, it replaces what the proposer said that it corrects. With an empty one, both are kept."""
     actor.require_admin()
     with writing(actor) as writer:
         fact = proposal(actor, proposal_id)
         require_as_seen(fact, state=State.WAITING, version=version)
-        draft = redraft(fact, edits)
-        for corrected in fact.source.corrects.all():
+        if replaces is None:
             # A fact that has changed since is not the one that the proposer meant to correct.
-            if corrected.is_in_force:
-                writer.change(corrected.fact, state=State.FORGOTTEN, action="fact.replaced")
-        writer.change(fact, state=State.KNOWN, action="fact.approved", draft=draft)
+            replaced = [old.fact for old in fact.source.corrects.all() if old.is_in_force]
+        else:
+            replaced = facts_as_seen(actor, replaces)
+        draft = redraft(fact, edits)
+        writer.change(
+            fact,
+            state=State.KNOWN,
+            action="fact.approved",
+            draft=draft if "topic" in edits else in_topic_of(replaced, draft),
+        )
+        writer.retire(replaced, replaced_by=fact)
     return Saved(fact, draft.masked)
 
 
@@ -36,3 +53,47 @@ def dismiss_proposal(actor: Actor, proposal_id: UUID, *, version: int, reason: s
         fact.source.save()
         writer.change(fact, state=State.DISMISSED, action="fact.dismissed")
     return Saved(fact, intake.masked)
+
+
+def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
+    """Undoes an approval or a dismissal: it waits again as it was proposed, and what it replaced comes back."""
+    actor.require_admin()
+    with writing(actor) as writer:
+        fact = proposal(actor, proposal_id)
+        last = AuditEvent.objects.filter(team=writer.team, subject=fact.uuid).latest("id")
+        if last.action not in ("fact.approved", "fact.dismissed"):
+            raise Conflict(
+                "The last change to this was not an approval or a dismissal, so there is none to undo.",
+                code="stale_version",
+            )
+        require_as_seen(fact, state=State(fact.state), version=version)
+        if fact.source.chat:
+            require_free_slot(writer, fact.source.chat)
+        draft = fact.as_proposed.draft
+        refuse_rewording_into_twin(fact, draft)
+        writer.change(fact, state=State.WAITING, action="fact.reopened", draft=draft)
+        for replaced in fact.replaced.all():
+            writer.change(replaced, state=State.KNOWN, action="fact.brought_back", keep_standing=True)
+    return Saved(fact, [])
+
+
+DECISIONS: dict[str, Any] = {"approve": approve_proposal, "dismiss": dismiss_proposal, "reopen": reopen_proposal}
+
+
+def decide_proposals(
+    actor: Actor, *, decision: str, proposals: Sequence[Seen], reason: str = ""
+) -> list[Fact | Refusal]:
+    """Each stands or falls alone, on the version that was seen."""
+    actor.require_admin()
+    if decision not in DECISIONS:
+        raise Invalid("decision", f"Choose one of: {', '.join(DECISIONS)}.")
+    if not 1 <= len(proposals) <= MOST_AT_ONCE:
+        raise Invalid("proposals", f"Choose from 1 to {MOST_AT_ONCE}.")
+    more = {"reason": reason} if decision == "dismiss" else {}
+    results: list[Fact | Refusal] = []
+    for seen in proposals:
+        try:
+            results.append(DECISIONS[decision](actor, seen.id, version=seen.version, **more).fact)
+        except Refusal as refusal:
+            results.append(refusal)
+    return results

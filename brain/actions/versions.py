@@ -1,18 +1,30 @@
 """A decision or an edit holds only for what the admin saw."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+from uuid import UUID
 
+from accounts.actors import Actor
 from brain.actions.twins import refuse_rewording_into_twin
 from brain.models import Fact, State
-from brain.text.drafts import Draft, accept_draft
-from foundation.refusals import Conflict
+from brain.recall.proposals import fact_under_review
+from brain.text.drafts import DEFAULT_TOPIC, Draft, accept_draft
+from foundation.refusals import Conflict, Invalid
+
+MOST_REPLACED = 20
 
 
-def require_as_seen(fact: Fact, *, state: State, version: int) -> None:
+class Seen(NamedTuple):
+    id: UUID
+    version: int
+
+
+def require_as_seen(fact: Fact, *, state: State, version: int, noun: str = "This") -> None:
     if fact.state != state:
-        message = f"This is {fact.state}, not {state}: someone may have got there first."
+        message = f"{noun} is {fact.state}, not {state}: someone may have got there first."
     elif fact.version != version:
-        message = "This has changed since you saw it."
+        message = f"{noun} has changed since you saw it."
     else:
         return
     current = {"id": fact.uuid, "state": fact.state, "version": fact.version, **fact.content}
@@ -25,3 +37,19 @@ def redraft(fact: Fact, edits: dict[str, Any]) -> Draft:
     if draft.fingerprint != fact.fingerprint:
         refuse_rewording_into_twin(fact, draft)
     return draft
+
+
+def facts_as_seen(actor: Actor, seen: Sequence[Seen]) -> list[Fact]:
+    """Known facts that are to be replaced, each still at the version that the admin saw."""
+    if len(seen) > MOST_REPLACED:
+        raise Invalid("replaces", f"A fact can replace {MOST_REPLACED} at most.")
+    facts = {}
+    for id, version in seen:
+        facts[id] = fact_under_review(actor, id)
+        require_as_seen(facts[id], state=State.KNOWN, version=version, noun="The fact to be replaced")
+    return list(facts.values())
+
+
+def in_topic_of(replaced: Sequence[Fact], draft: Draft) -> Draft:
+    """A fact with no topic of its own takes the place of the one that it replaces."""
+    return replace(draft, topic=replaced[0].topic) if replaced and draft.topic == DEFAULT_TOPIC else draft

@@ -3,6 +3,7 @@ from functools import cache
 from typing import Any, cast
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
@@ -11,7 +12,6 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from accounts.actors import Actor
-from brain.models import Fact
 from foundation.refusals import Invalid
 
 
@@ -41,12 +41,17 @@ class Endpoint(APIView):
         in_address = self.request.method in ("GET", "HEAD", "DELETE")
         return checked(shape, self.request.query_params.dict() if in_address else self.request.data)
 
-    def paged(self, facts: QuerySet[Fact], render: Callable[[Fact], Any], *, ordering: str = "id") -> Response:
+    def page(self, rows: QuerySet[Any], ordering: str) -> tuple[list[Any], str | None]:
+        """One page of `rows`, and the address of the next."""
         pages = Pages()
         pages.ordering = ordering
         try:
-            rows = pages.paginate_queryset(facts, self.request) or []
-        except (NotFound, ValueError):
+            page = pages.paginate_queryset(rows, self.request) or []
+        except (NotFound, ValueError, ValidationError):
             raise Invalid("cursor", "Use the `next` address of an earlier page, unchanged.") from None
         pages.base_url = settings.PUBLIC_URL + self.request.get_full_path()
-        return Response({"results": [render(row) for row in rows], "next": pages.get_next_link()})
+        return page, pages.get_next_link()
+
+    def paged(self, rows: QuerySet[Any], render: Callable[[Any], Any], *, ordering: str = "id") -> Response:
+        page, following = self.page(rows, ordering)
+        return Response({"results": [render(row) for row in page], "next": following})

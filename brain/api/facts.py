@@ -5,13 +5,15 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from brain.actions.curating import add_fact, add_facts, edit_fact, forget_fact, require_bulk_size
-from brain.api import inputs, outputs
+from brain.actions.curating import add_fact, add_facts, edit_fact, require_bulk_size
+from brain.actions.forgetting import erase_fact, forget_fact, forget_from, restore_fact
+from brain.api import hints, inputs, outputs
 from brain.api.endpoint import Endpoint, checked
 from brain.api.problems import field_errors
 from brain.api.schema import PAGING, documented, page_of
+from brain.recall.cards import hints_for
 from brain.recall.facts import known_fact, known_facts
-from brain.recall.history import fact_history
+from brain.recall.history import past_facts
 from foundation.refusals import Invalid
 
 
@@ -26,10 +28,15 @@ class Facts(Endpoint):
     def get(self, request: Request) -> Response:
         return self.paged(known_facts(self.actor, **self.parsed(inputs.TopicInput)), outputs.known_fact)
 
-    @documented("add_fact", "Add a fact", "admin", {201: outputs.SavedFact}, request=inputs.FactInput)
+    @documented("add_fact", "Add a fact", "admin", {201: hints.Added}, request=inputs.AdditionInput)
     def post(self, request: Request) -> Response:
         """Approves a waiting twin, or brings back a dismissed or forgotten one. 409 `duplicate` if it is known."""
-        return Response(outputs.saved_fact(add_fact(self.actor, **self.parsed(inputs.FactInput))), 201)
+        content = self.parsed(inputs.AdditionInput)
+        replaces = content.pop("replaces", ())
+        before = hints_for(self.actor, **content)
+        return Response(
+            {**outputs.saved_fact(add_fact(self.actor, replaces=replaces, **content)), **hints.rendered(before)}, 201
+        )
 
 
 class Bulk(Endpoint):
@@ -58,10 +65,47 @@ class OneFact(Endpoint):
         return Response(status=204)
 
 
-class History(Endpoint):
-    @documented("get_history", "Who did what to a fact, and when", "admin", {200: outputs.History})
-    def get(self, request: Request, id: UUID) -> Response:
-        return Response({"results": [outputs.history_row(row) for row in fact_history(self.actor, id)], "next": None})
+class Past(Endpoint):
+    @documented(
+        "list_past_facts",
+        "List forgotten or dismissed facts",
+        "admin",
+        {200: page_of(outputs.KnownFact)},
+        parameters=[inputs.PastInput, *PAGING],
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(past_facts(self.actor, **self.parsed(inputs.PastInput)), outputs.known_fact, ordering="-id")
+
+
+class Restoring(Endpoint):
+    @documented(
+        "restore_fact",
+        "Undo a forget, or go back to an earlier version",
+        "admin",
+        {200: outputs.SavedFact},
+        request=inputs.RestoreInput,
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        return Response(outputs.saved_fact(restore_fact(self.actor, id, **self.parsed(inputs.RestoreInput))))
+
+
+class Erasing(Endpoint):
+    @documented("erase_fact", "Erase a fact or a proposal for good", "admin", {204: None}, request=inputs.VersionInput)
+    def post(self, request: Request, id: UUID) -> Response:
+        erase_fact(self.actor, id, **self.parsed(inputs.VersionInput))
+        return Response(status=204)
+
+
+class ForgetFrom(Endpoint):
+    @documented(
+        "forget_from",
+        "Forget all that came from one chat, person or agent",
+        "admin",
+        {200: outputs.Forgotten},
+        request=inputs.OriginInput,
+    )
+    def post(self, request: Request) -> Response:
+        return Response({"forgotten": forget_from(self.actor, **self.parsed(inputs.OriginInput))})
 
 
 def _checked(entry: Any) -> dict[str, Any] | Invalid:

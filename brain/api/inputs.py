@@ -3,7 +3,10 @@
 from rest_framework import serializers
 
 from brain.actions.curating import MOST_IN_BULK
+from brain.actions.reviewing import DECISIONS, MOST_AT_ONCE
+from brain.actions.versions import MOST_REPLACED, Seen
 from brain.models.sources import CHAT_TITLE_LIMIT, QUOTE_LIMIT, REASON_LIMIT
+from brain.recall.history import AUDIT_KINDS, PAST_STATES
 from brain.recall.search import DEFAULT_RESULTS, MOST_RESULTS, Mode
 from brain.text.drafts import DEFAULT_TOPIC, DETAILS_LIMIT, MOST_TAGS, TEXT_LIMIT, TOPIC_LIMIT
 
@@ -28,9 +31,43 @@ class FactInput(serializers.Serializer):
     tags = serializers.ListField(child=Text("A tag.", required=True), required=False, max_length=MOST_TAGS)
 
 
-class EditInput(FactInput):
+class VersionInput(serializers.Serializer):
     version = serializers.IntegerField(help_text="The version that you saw.")
+
+
+class SeenInput(VersionInput):
+    id = serializers.UUIDField()
+
+    def to_internal_value(self, data: object) -> Seen:
+        return Seen(**super().to_internal_value(data))
+
+
+class ReplacingInput(serializers.Serializer):
+    replaces = serializers.ListField(
+        child=SeenInput(), required=False, max_length=MOST_REPLACED, help_text="Known facts to forget in its favour."
+    )
+
+
+class EditInput(FactInput, VersionInput):
     text = Text(f"New wording, of 1 to {TEXT_LIMIT} characters.")
+
+
+class AdditionInput(FactInput, ReplacingInput):
+    pass
+
+
+class ApprovalInput(EditInput, ReplacingInput):
+    pass
+
+
+class RestoreInput(VersionInput):
+    to = serializers.IntegerField(required=False, min_value=1, max_value=2**31 - 1, help_text="An earlier version.")
+
+
+class DecisionsInput(serializers.Serializer):
+    decision = serializers.ChoiceField(list(DECISIONS))
+    proposals = serializers.ListField(child=SeenInput(), max_length=MOST_AT_ONCE)
+    reason = Text("For a dismissal.")
 
 
 class ProposalInput(FactInput):
@@ -40,8 +77,7 @@ class ProposalInput(FactInput):
     corrects = serializers.UUIDField(required=False, allow_null=True, help_text="A known fact that approval replaces.")
 
 
-class DismissalInput(serializers.Serializer):
-    version = serializers.IntegerField(help_text="The version that you saw.")
+class DismissalInput(VersionInput):
     reason = Text(f"Told to the proposer. Up to {REASON_LIMIT} characters.")
 
 
@@ -68,11 +104,53 @@ class ChatInput(serializers.Serializer):
     chat = Text("Only this chat's.")
 
 
-class PromptInput(serializers.Serializer):
+class WhoInput(serializers.Serializer):
+    person = serializers.UUIDField(required=False)
+    agent = serializers.UUIDField(required=False)
+
+
+class QueueInput(WhoInput, TopicInput):
+    pass
+
+
+class OriginInput(WhoInput):
+    chat = serializers.UUIDField(required=False, help_text="From a proposal's `source`, or from /chats.")
+
+
+class AuditInput(WhoInput):
+    kind = serializers.ChoiceField(list(AUDIT_KINDS), required=False)
+
+
+class PastInput(serializers.Serializer):
+    state = serializers.ChoiceField([state.value for state in PAST_STATES], default=PAST_STATES[0].value)
+
+
+class SettingsInput(serializers.Serializer):
+    webhook_url = Text("An https address, or an empty string for none.")
+    mail_me = serializers.BooleanField(required=False, help_text="Whether you are mailed about waiting proposals.")
+    gaps = serializers.BooleanField(required=False, help_text="Turning them off deletes them.")
+
+
+class GapsInput(serializers.Serializer):
+    gaps = serializers.ListField(child=serializers.UUIDField(), max_length=5000, help_text="A group's `ids`.")
+
+
+class AnswerInput(FactInput, GapsInput):
+    pass
+
+
+class ServingInput(serializers.Serializer):
+    chat = Text("Your id for the conversation. With one, you are told when a fact that it was given no longer holds.")
+
+
+class PromptInput(ServingInput):
     q = Text("When not every fact fits, those most relevant to this go in.")
 
 
-class SearchInput(serializers.Serializer):
+class SearchInput(ServingInput):
     q = Text("What to search for.", required=True)
+    hook = serializers.BooleanField(
+        default=False, help_text="True if nobody asked for this search, so it is never a gap."
+    )
     mode = serializers.ChoiceField(Mode.values, default=Mode.HYBRID.value)
     limit = serializers.IntegerField(default=DEFAULT_RESULTS, help_text=f"From 1 to {MOST_RESULTS}.")

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import Any, Literal, NotRequired, TypedDict, cast
 from uuid import UUID
 
+from brain.actions import serving
 from brain.actions.changes import Saved
 from brain.actions.curating import BulkResult
 from brain.actions.proposing import Answer
 from brain.actions.twins import Outcome
 from brain.models import Fact, State
 from brain.recall.candidates import Candidate
-from brain.recall.history import Change
 from brain.recall.search import Hit, Mode
+from brain.recall.similar import Similar
 from brain.recall.status import Similarity
+from brain.text.relations import Relation
 
 
 class Brief(TypedDict):
@@ -39,7 +41,20 @@ class Corrected(TypedDict):
     in_force: bool
 
 
+class SourceIds(TypedDict):
+    person: UUID | None
+    agent: UUID | None
+    chat: UUID | None
+
+
+class NearMatch(TypedDict):
+    id: UUID
+    text: str
+    relation: Relation
+
+
 class Proposal(KnownFact):
+    source: SourceIds
     state: State
     created_at: datetime
     proposed_by: str | None
@@ -61,6 +76,7 @@ class Proposed(TypedDict):
     masked: list[str]
     id: UUID | None
     reason: NotRequired[str]
+    near_matches: list[NearMatch]
 
 
 class Decided(TypedDict):
@@ -80,19 +96,25 @@ class BulkOutcomes(TypedDict):
     results: list[BulkOutcome]
 
 
-class HistoryRow(TypedDict):
-    action: str
-    at: datetime
-    by: str | None
-    agent: str | None
-    version: int
-    text: str
-    topic: str
+class Decision(TypedDict):
+    id: UUID
+    outcome: str
+    detail: NotRequired[str]
 
 
-class History(TypedDict):
-    results: list[HistoryRow]
-    next: str | None
+class Decisions(TypedDict):
+    results: list[Decision]
+
+
+class Forgotten(TypedDict):
+    forgotten: int
+
+
+class Retraction(TypedDict):
+    id: UUID
+    was: str | None
+    now: str | None
+    notice: str
 
 
 class Found(Brief):
@@ -103,18 +125,22 @@ class Found(Brief):
 class SearchResults(TypedDict):
     mode: Mode
     results: list[Found]
+    retractions: NotRequired[list[Retraction]]
 
 
 class Prompt(TypedDict):
     text: str
     facts: list[UUID]
     omitted: int
+    retractions: NotRequired[list[Retraction]]
 
 
 class Status(TypedDict):
     known: int
     unindexed: int
     similarity: Similarity
+    gaps: bool
+    waiting: NotRequired[int]
     detail: str
 
 
@@ -163,6 +189,11 @@ def proposal(fact: Fact) -> Proposal:
         "proposed_by": source.person.email if source.person else None,
         "agent": source.agent.name if source.agent else None,
         "chat_title": source.chat_title,
+        "source": {
+            "person": source.person_id,
+            "agent": source.agent_id,
+            "chat": source.chat.uuid if source.chat else None,
+        },
         "quote": source.quote,
         "corrects": [
             {"id": old.fact.uuid, "text": old.text, "in_force": old.is_in_force} for old in source.corrects.all()
@@ -190,6 +221,7 @@ def proposed(answer: Answer) -> Proposed:
         "detail": answer.outcome.label,
         "masked": list(answer.masked),
         "id": answer.id,
+        "near_matches": [near_match(other) for other in answer.near_matches],
     }
     if answer.reason:
         told["reason"] = answer.reason
@@ -207,17 +239,13 @@ def bulk_outcome(result: BulkResult) -> BulkOutcome:
     return told
 
 
-def history_row(change: Change) -> HistoryRow:
-    event, version = change.event, change.version
-    return {
-        "action": event.action.removeprefix("fact."),
-        "at": event.created_at,
-        "by": event.person.email if event.person else None,
-        "agent": event.agent.name if event.agent else None,
-        "version": version.number,
-        "text": version.text,
-        "topic": version.topic,
-    }
+def near_match(other: Similar) -> NearMatch:
+    return {"id": other.id, "text": other.text, "relation": other.relation}
+
+
+def retracted(retractions: list[serving.Retraction]) -> dict[str, Any]:
+    """Left out when there is none, so that the same memory gives the same bytes."""
+    return {"retractions": [{**vars(each), "notice": each.notice} for each in retractions]} if retractions else {}
 
 
 def found(hit: Hit) -> Found:

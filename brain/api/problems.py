@@ -1,5 +1,6 @@
 """Every error is an RFC 9457 problem with a stable code."""
 
+from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
@@ -37,9 +38,15 @@ def answer_exception(error: Exception, context: Any) -> HttpResponse | None:
 
 def field_errors(detail: Any) -> dict[str, list[str]]:
     """DRF nests the errors of a list by position; a caller wants the causes by field."""
-    return {
-        "body" if field == "non_field_errors" else field: [
-            str(cause) for cause in (causes if isinstance(causes, list) else next(iter(causes.values())))
-        ]
-        for field, causes in detail.items()
-    }
+    return {"body" if field == "non_field_errors" else field: list(_causes(causes)) for field, causes in detail.items()}
+
+
+def _causes(detail: Any) -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from (
+                cause if isinstance(key, int) or key == "non_field_errors" else f"{key}: {cause}"
+                for cause in _causes(inner)
+            )
+    else:
+        yield from map(str, detail)

@@ -4,18 +4,25 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from brain.actions.proposing import propose_fact, withdraw_proposal
-from brain.actions.reviewing import approve_proposal, dismiss_proposal
+from brain.actions.reviewing import approve_proposal, decide_proposals, dismiss_proposal, reopen_proposal
 from brain.actions.twins import Outcome
 from brain.api import inputs, outputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import PAGING, documented, page_of
-from brain.recall.proposals import own_proposals, proposal, waiting_proposals
+from brain.recall.proposals import own_proposals, waiting_proposals
+from foundation.refusals import Refusal
 
 
 class Proposals(Endpoint):
-    @documented("list_proposals", "List those waiting", "admin", {200: page_of(outputs.Proposal)}, parameters=PAGING)
+    @documented(
+        "list_proposals",
+        "List those waiting",
+        "admin",
+        {200: page_of(outputs.Proposal)},
+        parameters=[inputs.QueueInput, *PAGING],
+    )
     def get(self, request: Request) -> Response:
-        return self.paged(waiting_proposals(self.actor), outputs.proposal)
+        return self.paged(waiting_proposals(self.actor, **self.parsed(inputs.QueueInput)), outputs.proposal)
 
     @documented(
         "propose",
@@ -44,17 +51,14 @@ class OwnProposals(Endpoint):
         )
 
 
-class OneProposal(Endpoint):
-    @documented("get_proposal", "Fetch a proposal", "admin", {200: outputs.Proposal})
-    def get(self, request: Request, id: UUID) -> Response:
-        return Response(outputs.proposal(proposal(self.actor, id)))
-
-
 class Approval(Endpoint):
-    @documented("approve", "Approve, with any edits", "admin", {200: outputs.SavedFact}, request=inputs.EditInput)
+    @documented("approve", "Approve, with any edits", "admin", {200: outputs.SavedFact}, request=inputs.ApprovalInput)
     def post(self, request: Request, id: UUID) -> Response:
-        """409 `stale_version`, with the `current` content, or `duplicate`."""
-        return Response(outputs.saved_fact(approve_proposal(self.actor, id, **self.parsed(inputs.EditInput))))
+        """Without `replaces`, it replaces what the proposer said it corrects; with an empty list, both are kept.
+
+        409 `stale_version`, with the `current` content, or `duplicate`.
+        """
+        return Response(outputs.saved_fact(approve_proposal(self.actor, id, **self.parsed(inputs.ApprovalInput))))
 
 
 class Dismissal(Endpoint):
@@ -68,3 +72,32 @@ class Withdrawal(Endpoint):
     @documented("withdraw", "Withdraw your own", "propose", {200: outputs.Decided}, request=None)
     def post(self, request: Request, id: UUID) -> Response:
         return Response(outputs.decided(withdraw_proposal(self.actor, id)))
+
+
+class Reopening(Endpoint):
+    @documented(
+        "reopen", "Undo an approval or a dismissal", "admin", {200: outputs.Decided}, request=inputs.VersionInput
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """It waits again as it was proposed, if its chat has a free slot, and what it replaced comes back."""
+        return Response(outputs.decided(reopen_proposal(self.actor, id, **self.parsed(inputs.VersionInput)).fact))
+
+
+class Bulk(Endpoint):
+    @documented(
+        "decide_many",
+        "Decide on many, each at its version",
+        "admin",
+        {200: outputs.Decisions},
+        request=inputs.DecisionsInput,
+    )
+    def post(self, request: Request) -> Response:
+        """Each `outcome` is the proposal's new state, or the code of its refusal."""
+        asked = self.parsed(inputs.DecisionsInput)
+        results = [
+            {"id": seen.id, "outcome": result.code, "detail": result.message}
+            if isinstance(result, Refusal)
+            else {"id": seen.id, "outcome": result.state}
+            for seen, result in zip(asked["proposals"], decide_proposals(self.actor, **asked), strict=True)
+        ]
+        return Response({"results": results})

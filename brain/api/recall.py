@@ -2,12 +2,12 @@ from django.utils.http import parse_etags
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.usage import note_recall
+from brain.actions.serving import serve_prompt, serve_search
 from brain.api import inputs, outputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import documented
-from brain.recall.prompt import prompt_for
-from brain.recall.search import search_facts
+from brain.recall.preferences import gaps_are_on
+from brain.recall.proposals import waiting_proposals
 from brain.recall.status import memory_status
 
 
@@ -16,8 +16,14 @@ class Search(Endpoint):
     def get(self, request: Request) -> Response:
         """`mode` in the answer is the one that ran: keyword, if the model is not there."""
         asked = self.parsed(inputs.SearchInput)
-        results = search_facts(self.actor, query=asked["q"], mode=asked["mode"], limit=asked["limit"])
-        return Response({"mode": results.mode, "results": [outputs.found(hit) for hit in results.hits]})
+        results, retractions = serve_search(self.actor, query=asked.pop("q"), **asked)
+        return Response(
+            {
+                "mode": results.mode,
+                "results": [outputs.found(hit) for hit in results.hits],
+                **outputs.retracted(retractions),
+            }
+        )
 
     @documented(
         "search_by_post",
@@ -36,14 +42,17 @@ class Prompt(Endpoint):
     )
     def get(self, request: Request) -> Response:
         """Send the last ETag as If-None-Match to get a 304 while the prompt is unchanged."""
-        prompt = prompt_for(self.actor, query=self.parsed(inputs.PromptInput).get("q", ""))
-        note_recall(self.actor)
+        asked = self.parsed(inputs.PromptInput)
+        prompt, retractions = serve_prompt(self.actor, query=asked.pop("q", ""), **asked)
         headers = {"ETag": prompt.etag, "Cache-Control": "private, no-cache"}
         # A proxy that compresses the answer marks the tag as weak.
         held = [tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))]
-        if prompt.etag in held and request.method != "POST":
+        if prompt.etag in held and request.method != "POST" and not retractions:
             return Response(status=304, headers=headers)
-        return Response({"text": prompt.text, "facts": prompt.facts, "omitted": prompt.omitted}, headers=headers)
+        return Response(
+            {"text": prompt.text, "facts": prompt.facts, "omitted": prompt.omitted, **outputs.retracted(retractions)},
+            headers=headers,
+        )
 
     @documented(
         "get_prompt_by_post",
@@ -60,4 +69,5 @@ class Status(Endpoint):
     @documented("get_status", "Counts, and the state of similarity search", "read", {200: outputs.Status})
     def get(self, request: Request) -> Response:
         status = memory_status(self.actor)
-        return Response({**vars(status), "detail": status.similarity.label})
+        waiting = {"waiting": waiting_proposals(self.actor).count()} if self.actor.is_admin else {}
+        return Response({**vars(status), "detail": status.similarity.label, "gaps": gaps_are_on(self.actor), **waiting})

@@ -2,25 +2,45 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from brain.api import facts, me, proposals, recall
+from brain.api import facts, hints, me, preferences, proposals, recall, records
 
 app_name = "api"
 
+ENDPOINTS = {
+    "search": recall.Search,
+    "prompt": recall.Prompt,
+    "status": recall.Status,
+    "me": me.Me,
+    "proposals": proposals.Proposals,
+    "proposals/mine": proposals.OwnProposals,
+    "proposals/bulk": proposals.Bulk,
+    "proposals/<uuid:id>": hints.OneProposal,
+    "proposals/<uuid:id>/approve": proposals.Approval,
+    "proposals/<uuid:id>/dismiss": proposals.Dismissal,
+    "proposals/<uuid:id>/reopen": proposals.Reopening,
+    "proposals/<uuid:id>/withdraw": proposals.Withdrawal,
+    "facts": facts.Facts,
+    "facts/bulk": facts.Bulk,
+    "facts/hints": hints.Preview,
+    "facts/past": facts.Past,
+    "facts/forget": facts.ForgetFrom,
+    "facts/<uuid:id>": facts.OneFact,
+    "facts/<uuid:id>/restore": facts.Restoring,
+    "facts/<uuid:id>/erase": facts.Erasing,
+    "facts/<uuid:id>/history": records.History,
+    "facts/<uuid:id>/chats": records.ChatsOfFact,
+    "audit": records.Audit,
+    "chats": records.Chats,
+    "chats/<uuid:id>/facts": records.FactsOfChat,
+    "settings": preferences.TeamSettings,
+    "settings/test-webhook": preferences.WebhookTest,
+    "gaps": preferences.Gaps,
+    "gaps/answer": preferences.GapAnswer,
+    "gaps/dismiss": preferences.GapDismissal,
+}
+
 urlpatterns = [
-    path("search", recall.Search.as_view(), name="search"),
-    path("prompt", recall.Prompt.as_view(), name="prompt"),
-    path("status", recall.Status.as_view(), name="status"),
-    path("me", me.Me.as_view(), name="me"),
-    path("proposals", proposals.Proposals.as_view(), name="proposals"),
-    path("proposals/mine", proposals.OwnProposals.as_view(), name="own_proposals"),
-    path("proposals/<uuid:id>", proposals.OneProposal.as_view(), name="proposal"),
-    path("proposals/<uuid:id>/approve", proposals.Approval.as_view(), name="approve"),
-    path("proposals/<uuid:id>/dismiss", proposals.Dismissal.as_view(), name="dismiss"),
-    path("proposals/<uuid:id>/withdraw", proposals.Withdrawal.as_view(), name="withdraw"),
-    path("facts", facts.Facts.as_view(), name="facts"),
-    path("facts/bulk", facts.Bulk.as_view(), name="bulk"),
-    path("facts/<uuid:id>", facts.OneFact.as_view(), name="fact"),
-    path("facts/<uuid:id>/history", facts.History.as_view(), name="history"),
+    *(path(route, endpoint.as_view()) for route, endpoint in ENDPOINTS.items()),
     path("schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer]), name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="api:schema", title="Commonbrain API"), name="docs"),
 ]

@@ -76,6 +76,7 @@ class Recalled(TypedDict):
     omitted: int
     chat: NotRequired[str]
     proposals: NotRequired[list[Fate]]
+    retractions: NotRequired[list[str]]
 
 
 class Found(TypedDict):
@@ -88,13 +89,16 @@ class Found(TypedDict):
 class Searched(TypedDict):
     mode: str
     results: list[Found]
+    retractions: NotRequired[list[str]]
 
 
 class Fetched(Found):
     metadata: dict[str, str]
+    retractions: NotRequired[list[str]]
 
 
 class Proposed(TypedDict):
     outcome: str
     detail: str
     id: NotRequired[str]
+    retractions: NotRequired[list[str]]

@@ -5,11 +5,17 @@ from collections.abc import Mapping, Sequence
 
 from django.db import connection
 
-from brain.models import Fact, Posting, Space, Term, Vector, VectorJob
+from brain.models import Fact, Space, Term, Vector, VectorJob
 from brain.text.entries import weights
 from foundation.waking import wake_on_commit
 
 _ADD_POSTINGS = "COPY brain_posting (team_id, space_id, term, fact_id, weight) FROM STDIN (FORMAT BINARY)"
+_REMOVE_POSTINGS = """
+    DELETE FROM brain_posting WHERE ctid = ANY(ARRAY(
+        SELECT (SELECT ctid FROM brain_posting WHERE term = gone.term AND fact_id = gone.fact AND space_id = space.id)
+        FROM unnest(%s::text[], %s::int8[]) gone (term, fact), (SELECT %s::int8 AS id) space
+    ))
+"""
 _COUNT_TERMS = """
     INSERT INTO brain_term (team_id, space_id, term, facts)
     SELECT %s, %s, * FROM unnest(%s::text[], %s::int[])
@@ -34,14 +40,16 @@ def file_facts(space: Space, facts: Sequence[Fact]) -> None:
     wake_on_commit("brain.compute_vectors")
 
 
-def unfile_fact(space: Space, fact: Fact) -> None:
-    terms = list(weights(fact.terms))
-    Posting.objects.filter(space=space, term__in=terms, fact=fact).delete()
-    _count_terms(space, dict.fromkeys(terms, -1))
-    Term.objects.filter(space=space, term__in=terms, facts=0).delete()
+def unfile_facts(space: Space, facts: Sequence[Fact]) -> None:
+    postings = [(term, fact.id) for fact in facts for term in weights(fact.terms)]
+    counts = Counter(term for term, _ in postings)
+    with connection.cursor() as cursor:
+        cursor.execute(_REMOVE_POSTINGS, [[term for term, _ in postings], [key for _, key in postings], space.id])
+    _count_terms(space, {term: -count for term, count in counts.items()})
+    Term.objects.filter(space=space, term__in=counts, facts=0).delete()
     # The job first: a worker that is storing its vector holds that row, so the second delete sees the vector.
-    VectorJob.objects.filter(fact=fact).delete()
-    Vector.objects.filter(fact=fact).delete()
+    VectorJob.objects.filter(fact__in=facts).delete()
+    Vector.objects.filter(fact__in=facts).delete()
 
 
 def _count_terms(space: Space, changes: Mapping[str, int]) -> None:

@@ -41,6 +41,7 @@ class OnnxModel:
         return self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
 
 
+T = TypeVar("T")
 Model = TypeVar("Model", bound=OnnxModel)
 
 
@@ -72,3 +73,11 @@ class ModelSlot(Generic[Model]):
         except Exception as error:  # the runtime's errors share no narrower base
             self._look_at = now + FETCH_AGAIN_SECONDS
             logger.error("The model %s could not be loaded: %s", name, error)
+
+
+def unless_it_fails(use_model: Callable[..., T], *arguments: Any) -> T | None:
+    try:
+        return use_model(*arguments)
+    except Exception as error:  # whatever a model raises, the caller has a simpler way to go on
+        logger.warning("A model failed (%s).", type(error).__name__)
+        return None

@@ -61,9 +61,194 @@ class Migration(migrations.Migration):
                 ),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "replaced_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="replaced",
+                        to="brain.fact",
+                    ),
+                ),
+                (
                     "team",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Preferences",
+            fields=[
+                (
+                    "team",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="preferences",
+                        serialize=False,
+                        to="accounts.team",
+                    ),
+                ),
+                ("webhook_url", models.CharField(blank=True, max_length=500)),
+                ("webhook_secret", models.CharField(blank=True, max_length=60)),
+                ("gaps_since", models.DateTimeField(help_text="When gaps were turned on, while they are.", null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A hash of the caller's id for it, which could be anything.", max_length=32
+                    ),
+                ),
+                (
+                    "is_named",
+                    models.BooleanField(help_text="False for the default chat, which takes the calls that name none."),
+                ),
+                ("title", models.CharField(blank=True, max_length=200)),
+                ("last_call_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.team",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReviewVector",
+            fields=[
+                (
+                    "fact",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="review_vector",
+                        serialize=False,
+                        to="brain.fact",
+                    ),
+                ),
+                ("model", models.TextField(db_collation="C")),
+                ("embedding", pgvector.django.halfvec.HalfVectorField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "fact",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="source",
+                        serialize=False,
+                        to="brain.fact",
+                    ),
+                ),
+                ("chat_title", models.CharField(blank=True, max_length=200)),
+                ("quote", models.CharField(blank=True, max_length=2000)),
+                ("dismissal_reason", models.CharField(blank=True, max_length=500)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Echo",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="brain.fact"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Gap",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("day", models.DateField()),
+                ("fingerprint", models.CharField(max_length=32)),
+                ("text", models.CharField(max_length=200)),
+                ("times", models.PositiveIntegerField(default=0)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.team",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Receipt",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "chat", "fact_uuid", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("fact_uuid", models.UUIDField(db_index=True)),
+                ("version", models.PositiveIntegerField()),
+                ("via", models.CharField(choices=[("prompt", "Prompt"), ("search", "Search")], max_length=10)),
+                ("given_at", models.DateTimeField()),
+                (
+                    "retracted",
+                    models.BooleanField(default=False, help_text="The chat has been told that this no longer holds."),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="receipts",
+                        to="brain.chat",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="accounts.team",
                     ),
                 ),
             ],
@@ -308,87 +493,102 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Chat",
+            name="Alert",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("channel", models.CharField(choices=[("mail", "Mail"), ("webhook", "Webhook")], max_length=10)),
                 (
-                    "key",
-                    models.CharField(
-                        help_text="A hash of the caller's id for it, which could be anything.", max_length=32
+                    "told_up_to",
+                    models.BigIntegerField(
+                        default=0, help_text="A fact's key. Within a team, keys rise in commit order."
                     ),
                 ),
-                ("title", models.CharField(blank=True, max_length=200)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
+                ("told_at", models.DateTimeField(null=True)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("last_error", models.CharField(blank=True, max_length=200)),
                 (
                     "team",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="alerts",
                         to="accounts.team",
                     ),
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("team", "person", "key"), name="one_chat_per_key")],
+                "constraints": [models.UniqueConstraint(fields=("team", "channel"), name="one_alert_per_channel")],
             },
         ),
-        migrations.CreateModel(
-            name="Source",
-            fields=[
-                (
-                    "fact",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="source",
-                        serialize=False,
-                        to="brain.fact",
-                    ),
-                ),
-                ("chat_title", models.CharField(blank=True, max_length=200)),
-                ("quote", models.CharField(blank=True, max_length=2000)),
-                ("dismissal_reason", models.CharField(blank=True, max_length=500)),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
-                    ),
-                ),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="sources", to="brain.chat"
-                    ),
-                ),
-                (
-                    "corrects",
-                    models.ManyToManyField(
-                        help_text="What approval would replace.", related_name="+", to="brain.version"
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "team",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
-                    ),
-                ),
-            ],
+        migrations.AddConstraint(
+            model_name="chat",
+            constraint=models.UniqueConstraint(fields=("team", "person", "key"), name="one_chat_per_key"),
+        ),
+        migrations.AddField(
+            model_name="reviewvector",
+            name="space",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="brain.space",
+            ),
+        ),
+        migrations.AddField(
+            model_name="reviewvector",
+            name="team",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="accounts.team",
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="agent",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="chat",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="sources", to="brain.chat"
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="corrects",
+            field=models.ManyToManyField(
+                help_text="What approval would replace.", related_name="+", to="brain.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="person",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="team",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"),
+        ),
+        migrations.AddConstraint(
+            model_name="echo",
+            constraint=models.UniqueConstraint(fields=("fact", "person"), name="one_echo_per_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="gap",
+            constraint=models.UniqueConstraint(
+                fields=("team", "fingerprint", "day"), name="one_gap_per_wording_and_day"
+            ),
         ),
         migrations.AddConstraint(
             model_name="space",
@@ -411,6 +611,20 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="fact",
             index=models.Index(condition=models.Q(("state", "waiting")), fields=["space", "id"], name="waiting_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("state", "known"), _negated=True),
+                fields=["state", "space", "-updated_at"],
+                name="past_by_change",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("replaced_by__isnull", False)), fields=["replaced_by"], name="replaced_by_fact"
+            ),
         ),
         migrations.AddConstraint(
             model_name="fact",
@@ -435,6 +649,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="version",
             constraint=models.UniqueConstraint(fields=("fact", "number"), name="one_version_per_number"),
+        ),
+        migrations.AddIndex(
+            model_name="reviewvector",
+            index=models.Index(fields=["space", "-fact"], name="review_vector_by_space"),
         ),
         # Every search reads these rows whole, so they stay in the table up to the size of a page.
         migrations.RunSQL("ALTER TABLE brain_vector SET (toast_tuple_target = 8160)", migrations.RunSQL.noop),

@@ -50,6 +50,7 @@ class Fact(Content):
     topic_key = models.TextField(db_collation="C", help_text="The topic without letter case, for grouping.")
     standing = models.FloatField(default=0, help_text="Higher goes into a full prompt first.")
     terms = models.TextField(blank=True, help_text="What it is filed under while known: see brain.text.entries.")
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replaced", db_index=False)
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -63,6 +64,8 @@ class Fact(Content):
             models.Index(name="known_by_standing", fields=["space", "-standing", "-id"], condition=Q(state="known")),
             models.Index(name="known_by_topic", fields=["space", "topic_key", "-id"], condition=Q(state="known")),
             models.Index(name="waiting_by_age", fields=["space", "id"], condition=Q(state="waiting")),
+            models.Index(name="past_by_change", fields=["state", "space", "-updated_at"], condition=~Q(state="known")),
+            models.Index(name="replaced_by_fact", fields=["replaced_by"], condition=Q(replaced_by__isnull=False)),
         ]
 
     @property

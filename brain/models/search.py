@@ -55,3 +55,12 @@ class VectorJob(SearchRow):
 
     class Meta:
         indexes = [models.Index(name="job_by_space", fields=["space", "due_at"])]
+
+
+class ReviewVector(SearchRow):
+    fact = models.OneToOneField(Fact, models.CASCADE, primary_key=True, related_name="review_vector")
+    model = models.TextField(db_collation="C")
+    embedding = HalfVectorField()
+
+    class Meta:
+        indexes = [models.Index(name="review_vector_by_space", fields=["space", "-fact"])]

@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 from django.db import models
+from django.utils import timezone
 
 from accounts.models import Agent, Person, Team
 from brain.models.facts import Fact, Version
@@ -15,10 +16,16 @@ class Chat(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="+")
     key = models.CharField(max_length=32, help_text="A hash of the caller's id for it, which could be anything.")
+    is_named = models.BooleanField(help_text="False for the default chat, which takes the calls that name none.")
+    agent = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
     title = models.CharField(max_length=CHAT_TITLE_LIMIT, blank=True)
+    last_call_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_chat_per_key", fields=["team", "person", "key"])]
+
+    def __str__(self) -> str:
+        return self.title or (f"Chat {self.uuid.hex[:6]}" if self.is_named else "Default chat")
 
 
 class Source(models.Model):
@@ -33,3 +40,14 @@ class Source(models.Model):
     quote = models.CharField(max_length=QUOTE_LIMIT, blank=True)
     corrects = models.ManyToManyField(Version, related_name="+", help_text="What approval would replace.")
     dismissal_reason = models.CharField(max_length=REASON_LIMIT, blank=True)
+
+
+class Echo(models.Model):
+    """Someone else proposed the same while it waited."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    fact = models.ForeignKey(Fact, models.CASCADE, related_name="+", db_index=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_echo_per_person", fields=["fact", "person"])]

@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import uuid4
 
 from django.db import models
@@ -22,8 +21,3 @@ class Space(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_team_space", fields=["team"], condition=models.Q(kind="team"))]
-
-
-def create_team_space(instance: Team, created: bool, raw: bool, **signal: Any) -> None:
-    if created and not raw:
-        Space.objects.create(team=instance, kind=Space.Kind.TEAM)

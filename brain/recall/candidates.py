@@ -88,27 +88,25 @@ def fetch_candidates(spaces: Spaces, worded: Worded, nearest: Nearest | None) ->
         "vector": nearest and Encoded(HalfVector(nearest.vector).to_binary()),
         "nearest": nearest and nearest.facts,
     }
-    if nearest:
-        graphs = tuple(space.key if space.graph_model == nearest.model else None for space in spaces)
-        statement = _with_nearest(graphs, nearest.model, len(nearest.vector))
-    else:
-        statement = _CANDIDATES.format(nearest="")
-    return list(map(Candidate._make, fetch_prepared(statement, parameters)))
+    by_vector = nearest_known(spaces, nearest.model, len(nearest.vector), "%(vector)s::halfvec") if nearest else ""
+    return list(map(Candidate._make, fetch_prepared(_CANDIDATES.format(nearest=by_vector), parameters)))
 
 
 @lru_cache(maxsize=256)
-def _with_nearest(graphs: tuple[int | None, ...], model: str, width: int) -> str:
-    """A space's HNSW index is used only where the statement names the space. Small spaces share one exact scan."""
-    parts = [
+def nearest_known(spaces: Spaces, model: str, width: int, vector: str) -> str:
+    """SQL that adds each space's nearest facts to a union.
+
+    A space's HNSW index is used only where the statement names the space. Small spaces share one exact scan.
+    """
+    return " ".join(
         _NEAREST.format(
-            condition=graph_condition(key, model).replace("%", "%%"),
-            distance=f"{indexed_vector(width)} <#> %(vector)s::halfvec",
+            condition=graph_condition(space.key, model).replace("%", "%%"),
+            distance=f"{indexed_vector(width)} <#> {vector}",
         )
-        if key
+        if space.graph_model == model
         else _NEAREST.format(
             condition=f"space_id = (%(spaces)s::int8[])[{position}] AND model = %(model)s",
-            distance="embedding <#> %(vector)s::halfvec, fact_id",
+            distance=f"embedding <#> {vector}, fact_id",
         )
-        for position, key in enumerate(graphs, start=1)
-    ]
-    return _CANDIDATES.format(nearest=" ".join(parts))
+        for position, space in enumerate(spaces, start=1)
+    )

@@ -10,10 +10,8 @@ from django.db.models import Count, Min, QuerySet
 from accounts.actors import Actor
 from brain.models import Fact, State
 from brain.recall.spaces import Spaces, keys_of, visible_spaces
-from brain.text.drafts import TOPIC_LIMIT
-from brain.text.fingerprints import fold_case
+from brain.text.drafts import accept_topic_key
 from foundation.refusals import NotFound
-from foundation.text.intake import Intake
 
 MOST_TOPICS = 200
 
@@ -37,7 +35,7 @@ def known_facts_in(spaces: Spaces) -> QuerySet[Fact]:
 
 def known_facts(actor: Actor, *, topic: str = "") -> QuerySet[Fact]:
     facts = known_facts_in(visible_spaces(actor))
-    topic_key = fold_case(Intake().line("topic", topic, limit=TOPIC_LIMIT))
+    topic_key = accept_topic_key(topic)
     return facts.filter(topic_key=topic_key) if topic_key else facts
 
 

@@ -9,6 +9,7 @@ from accounts.models import Scope
 from brain.models import Fact, State
 from brain.recall.spaces import keys_of, visible_spaces
 from brain.text.chats import chat_key
+from brain.text.drafts import accept_topic_key
 from foundation.refusals import NotFound
 from foundation.sql import fetch_prepared
 
@@ -37,11 +38,20 @@ def fact_under_review(actor: Actor, fact_id: UUID) -> Fact:
 def proposals(actor: Actor) -> QuerySet[Fact]:
     """Everything that was ever proposed, with where it came from."""
     proposed = facts_under_review(actor).filter(source__isnull=False)
-    return proposed.select_related("source__person", "source__agent").prefetch_related("source__corrects__fact")
+    return proposed.select_related("source__person", "source__agent", "source__chat").prefetch_related(
+        "source__corrects__fact"
+    )
 
 
-def waiting_proposals(actor: Actor) -> QuerySet[Fact]:
-    return proposals(actor).filter(state=State.WAITING).order_by("id")
+def waiting_proposals(
+    actor: Actor, *, person: UUID | None = None, agent: UUID | None = None, topic: str = ""
+) -> QuerySet[Fact]:
+    wanted = {"source__person": person, "source__agent": agent, "topic_key": accept_topic_key(topic)}
+    return (
+        proposals(actor)
+        .filter(state=State.WAITING, **{name: value for name, value in wanted.items() if value})
+        .order_by("id")
+    )
 
 
 def proposal(actor: Actor, proposal_id: UUID) -> Fact:

@@ -1,13 +1,12 @@
 """The one ranking behind every door, and behind the prompt."""
 
-import logging
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.db import models
 
 from accounts.actors import Actor
 from brain.embeddings.model import Embedder, Embedding, current_embedder
+from brain.embeddings.onnx import unless_it_fails
 from brain.embeddings.reranker import Reranker, current_reranker
 from brain.recall.candidates import Candidate, Nearest, Worded, fetch_candidates
 from brain.recall.keywords import Keywords, weigh_keywords
@@ -17,16 +16,12 @@ from brain.text.entries import brevity
 from foundation.refusals import Invalid
 from foundation.text.intake import Intake
 
-logger = logging.getLogger(__name__)
-
 QUERY_LIMIT = 10_000
 DEFAULT_RESULTS, MOST_RESULTS = 25, 100
 # How many candidates hybrid search takes of each kind at least, and how many postings a search may read.
 BY_VECTOR, BY_KEYWORD = 25, 10
 HYBRID_POSTINGS, KEYWORD_POSTINGS = 250, 50_000
 RERANKED = 20
-
-T = TypeVar("T")
 
 
 class Mode(models.TextChoices):
@@ -69,13 +64,13 @@ def rank(spaces: Spaces, query: str, *, mode: str = Mode.HYBRID, limit: int) -> 
     embedder = current_embedder()
     if not query:
         return Results(mode if embedder else Mode.KEYWORD, [])
-    if embedder and mode != Mode.KEYWORD and (embedding := _unless_it_fails(embedder.embed, query)):
+    if embedder and mode != Mode.KEYWORD and (embedding := unless_it_fails(embedder.embed, query)):
         if mode == Mode.VECTOR:
             return Results(mode, _best(_by_vector(spaces, Nearest(embedder.name, embedding.vector, limit)), limit))
         reranker = current_reranker() if mode == Mode.THOROUGH else None
         wanted = max(limit, RERANKED) if reranker else limit
         hits = _best(_by_both(spaces, query, embedder, embedding, wanted), wanted)
-        if reranker and (reranked := _unless_it_fails(_rerank, reranker, query, hits)) is not None:
+        if reranker and (reranked := unless_it_fails(_rerank, reranker, query, hits)) is not None:
             return Results(mode, _best(reranked, limit))
         return Results(Mode.HYBRID, hits[:limit])
     keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word if embedder else lambda word: False)
@@ -84,14 +79,6 @@ def rank(spaces: Spaces, query: str, *, mode: str = Mode.HYBRID, limit: int) -> 
 
 def _best(hits: list[Hit], limit: int) -> list[Hit]:
     return sorted(hits, key=lambda hit: (-hit.score, hit.fact.key))[:limit]
-
-
-def _unless_it_fails(use_model: Callable[..., T], *arguments: Any) -> T | None:
-    try:
-        return use_model(*arguments)
-    except Exception as error:  # whatever a model raises, a simpler mode still answers
-        logger.warning("A model failed on a query (%s).", type(error).__name__)
-        return None
 
 
 def _rerank(reranker: Reranker, query: str, hits: list[Hit]) -> list[Hit]:

@@ -1,6 +1,8 @@
 from celery import shared_task
 
-from brain.embeddings import graphs, indexing
+from brain.actions import notebook
+from brain.alerts import sending
+from brain.embeddings import graphs, indexing, reviewing
 from brain.embeddings.model import current_embedder
 from foundation.waking import wake
 
@@ -18,3 +20,19 @@ def compute_vectors() -> None:
         graphs.tend_graphs(embedder.name)
     else:
         wake("brain.compute_vectors")
+
+
+@shared_task(name="brain.compute_review_vectors")
+def compute_review_vectors() -> None:
+    if embedder := current_embedder():
+        reviewing.catch_up(embedder.name)
+
+
+@shared_task(name="brain.send_alerts")
+def send_alerts() -> None:
+    sending.send_alerts()
+
+
+@shared_task(name="brain.clear_expired")
+def clear_expired() -> None:
+    notebook.clear_expired()

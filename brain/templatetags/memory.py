@@ -1,9 +1,12 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from brain.recall.cards import Card
+from brain.text.differences import differing_words, edited_words
+from brain.text.fingerprints import text_hash
 from brain.text.terms import matching_spans
 
 register = template.Library()
@@ -11,14 +14,45 @@ register = template.Library()
 
 @register.filter
 def marked(text: str, terms: Collection[str]) -> SafeString:
-    """`text`, escaped, with the words that a search matched marked."""
-    parts, done = [], 0
-    for start, end in matching_spans(text, terms):
-        parts += [escape(text[done:start]), format_html("<mark>{}</mark>", text[start:end])]
-        done = end
-    return mark_safe("".join([*parts, escape(text[done:])]))
+    """With the words that a search matched marked."""
+    return _with_marks(text, ((start, end, "match") for start, end in matching_spans(text, terms)))
+
+
+@register.filter
+def against(text: str, other: str) -> SafeString:
+    """With the words, numbers, dates and negations that `other` lacks marked."""
+    return _with_marks(text, differing_words(text, other))
+
+
+@register.filter
+def edited_from(text: str, other: str) -> SafeString:
+    return _with_marks(text, edited_words(text, other))
 
 
 @register.filter
 def action_words(action: str) -> str:
-    return action.removeprefix("fact.").replace("_", " ").capitalize()
+    return action.removeprefix("fact.").replace("_", " ").replace(".", " ").capitalize()
+
+
+@register.filter
+def signature(card: Card) -> str:
+    """Changes when the card would look different."""
+    return text_hash(
+        repr(
+            (
+                card.fact.version,
+                card.echoes,
+                card.hints.similar,
+                card.hints.effect.pushed_out,
+                card.hints.effect.prompt.etag,
+            )
+        )
+    )
+
+
+def _with_marks(text: str, spans: Iterable[tuple[int, int, str]]) -> SafeString:
+    parts, done = [], 0
+    for start, end, kind in spans:
+        parts += [escape(text[done:start]), format_html('<mark class="{}">{}</mark>', kind, text[start:end])]
+        done = end
+    return mark_safe("".join([*parts, escape(text[done:])]))

@@ -13,3 +13,7 @@ def chat_key(chat_id: str, agent_id: UUID | None) -> str:
         raise Invalid("chat", f"This is {len(chat_id):,} characters long; the limit is {CHAT_ID_LIMIT}.")
     chat_id = one_line(visible_text(chat_id))
     return text_hash(f"chat {chat_id}" if chat_id else f"agent {agent_id}")
+
+
+def is_named(chat_id: str) -> bool:
+    return bool(one_line(visible_text(chat_id)))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
-from brain.text.fingerprints import fingerprint, without_bullet
+from brain.text.fingerprints import fingerprint, fold_case, without_bullet
 from foundation.refusals import Invalid
 from foundation.text.intake import Intake
 
@@ -42,6 +43,11 @@ def accept_draft(*, text: str, topic: str = "", details: str = "", tags: Sequenc
     )
 
 
+def accept_topic_key(topic: str) -> str:
+    """A topic to filter by."""
+    return fold_case(Intake().line("topic", topic, limit=TOPIC_LIMIT))
+
+
 def _accept_tags(intake: Intake, given: Sequence[str]) -> list[str]:
     """People type tags with commas between, so a comma separates them through every door."""
     tags: dict[str, str] = {}
@@ -51,3 +57,14 @@ def _accept_tags(intake: Intake, given: Sequence[str]) -> list[str]:
     if len(tags) > MOST_TAGS:
         raise Invalid("tags", f"A fact can have {MOST_TAGS} tags at most.")
     return list(tags.values())
+
+
+def merged_content(older: Draft, newer: Draft) -> dict[str, Any]:
+    """A start for an admin's own wording: it is not checked against the limits."""
+    stop = "" if older.text[-1] in ".!?。" else "."
+    return {
+        "text": f"{older.text}{stop} {newer.text}",
+        "topic": newer.topic if older.topic == DEFAULT_TOPIC else older.topic,
+        "details": f"{older.details}\n\n{newer.details}".strip(),
+        "tags": list(dict.fromkeys([*older.tags, *newer.tags])),
+    }

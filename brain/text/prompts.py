@@ -28,6 +28,7 @@ class PromptFact(NamedTuple):
     topic_key: str
     key: int
     id: UUID
+    version: int
     topic: str
     text: str
 
@@ -35,12 +36,16 @@ class PromptFact(NamedTuple):
 @dataclass(frozen=True)
 class Prompt:
     text: str
-    facts: tuple[UUID, ...]
+    chosen: tuple[PromptFact, ...]
     omitted: int
 
     @cached_property
+    def facts(self) -> tuple[UUID, ...]:
+        return tuple(fact.id for fact in self.chosen)
+
+    @cached_property
     def etag(self) -> str:
-        return f'"{text_hash(f"{self.text}{self.facts}{self.omitted}")}"'
+        return f'"{text_hash(f"{self.text}{[fact.key for fact in self.chosen]}{self.omitted}")}"'
 
 
 def assemble(by_priority: Iterable[PromptFact], *, known: int) -> Prompt:
@@ -53,13 +58,14 @@ def assemble(by_priority: Iterable[PromptFact], *, known: int) -> Prompt:
         closing = CLOSING_WITH_MORE
         chosen = _fitting(candidates, closing)
     lines, topic_key = [OPENING], None
-    for fact in sorted(chosen):
+    chosen.sort()
+    for fact in chosen:
         if fact.topic_key != topic_key:
             topic_key = fact.topic_key
             lines.append(_heading(fact))
         lines.append(_line(fact))
     text = "\n".join([*lines, closing]) if chosen else ""
-    return Prompt(text, tuple(fact.id for fact in sorted(chosen)), known - len(chosen))
+    return Prompt(text, tuple(chosen), known - len(chosen))
 
 
 def _fitting(candidates: list[PromptFact], closing: str) -> list[PromptFact]:

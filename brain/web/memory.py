@@ -11,45 +11,29 @@ from django.shortcuts import render
 from accounts.actors import Actor
 from accounts.web.pages import team_page
 from brain.recall.facts import shelf, topics
+from brain.recall.preferences import gaps_are_on
 from brain.recall.prompt import prompt_for
-from brain.recall.proposals import waiting_proposals
 from brain.recall.search import Mode, search_facts
 from brain.recall.status import Similarity, memory_status
-from brain.text.fingerprints import text_hash
 from brain.text.prompts import MOST_CHARACTERS, MOST_FACTS
 from brain.web.forms import AddForm
+from brain.web.queue import queue
 
 FACTS_AT_A_TIME = 50
-PROPOSALS_AT_A_TIME = 10
 
 
 @team_page("GET")
 def memory(request: HttpRequest, actor: Actor) -> HttpResponse:
     region = request.headers.get("HX-Target")
     if region == "queue":
-        context = _queue(request, actor)
-        if context["queue_state"] == request.GET.get("state"):
-            return HttpResponse(status=204)
-        return render(request, "brain/queue.html", context | {"refreshed": True})
+        waiting = queue(request, actor)
+        return render(request, "brain/queue/queue.html", waiting) if waiting else HttpResponse(status=204)
     if region == "meter":
         return render(request, "brain/meter.html", _meter(actor))
     if region in ("known", "more"):
         return render(request, "brain/known.html" if region == "known" else "brain/shelf.html", _known(request, actor))
-    context = _meter(actor) | _known(request, actor) | (_queue(request, actor) if actor.is_admin else {})
+    context = _meter(actor) | _known(request, actor) | ((actor.is_admin and queue(request, actor)) or {})
     return render(request, "brain/memory.html", context | {"form": AddForm(), "modes": Mode})
-
-
-def _queue(request: HttpRequest, actor: Actor) -> dict[str, Any]:
-    waiting = waiting_proposals(actor)
-    show_all = "all" in request.GET
-    proposals, count = list(waiting[: 50 * PROPOSALS_AT_A_TIME if show_all else PROPOSALS_AT_A_TIME]), waiting.count()
-    shown = [(each.id, each.version, [old.is_in_force for old in each.source.corrects.all()]) for each in proposals]
-    return {
-        "proposals": proposals,
-        "waiting_count": count,
-        "queue_state": text_hash(f"{count}{shown}"),
-        "show_all": show_all,
-    }
 
 
 def _meter(actor: Actor) -> dict[str, Any]:
@@ -69,6 +53,7 @@ def _known(request: HttpRequest, actor: Actor) -> dict[str, Any]:
         "topic": topic,
         "mode": mode,
         "topics": topics(actor),
+        "gaps_are_on": gaps_are_on(actor),
         "in_prompt": set(prompt_for(actor).facts),
     }
     if query.strip():

@@ -1,7 +1,7 @@
 """A card or a form is swapped in place by htmx, and is a page of its own without JavaScript."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.forms import BaseForm
@@ -10,6 +10,13 @@ from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
 from accounts.web.pages import is_htmx
+
+
+class Undo(NamedTuple):
+    """A form that takes a change back."""
+
+    action: str
+    fields: list[tuple[str, object]]
 
 
 def piece(request: HttpRequest, template: str, *, form: BaseForm | None = None, **context: Any) -> HttpResponse:
@@ -23,10 +30,14 @@ def changed(
     request: HttpRequest, message: str, *, masked: Sequence[str] = (), then: str = "", **context: Any
 ) -> HttpResponse:
     """Says what happened, and puts `then`, or nothing, where the piece was."""
-    messages.success(request, message)
-    if masked:
-        messages.warning(request, f"A secret was masked in: {', '.join(masked)}. It was not stored.")
+    report_masked(request, masked)
     if not is_htmx(request):
+        messages.success(request, message)
         return redirect("memory")
-    response = render(request, "brain/changed.html", {"piece": then, **context})
+    response = render(request, "brain/changed.html", {"piece": then, "done": message, **context})
     return trigger_client_event(response, "memory-changed", after="swap")
+
+
+def report_masked(request: HttpRequest, fields: Sequence[str]) -> None:
+    if fields:
+        messages.warning(request, f"A secret was masked in: {', '.join(fields)}. It was not stored.")

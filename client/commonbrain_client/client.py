@@ -89,7 +89,7 @@ class Client:
     def proposals(self) -> Iterator[shapes.Proposal]:
         return self._pages("proposals")
 
-    def proposal(self, id: str) -> shapes.Proposal:
+    def proposal(self, id: str) -> shapes.Card:
         return self._call("GET", _one("proposals", id)).body
 
     def approve(self, id: str, *, version: int, changes: shapes.Content | None = None) -> shapes.SavedFact:

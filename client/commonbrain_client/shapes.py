@@ -45,6 +45,18 @@ class Proposal(Fact):
     corrects: list[Corrected]
 
 
+class Similar(TypedDict):
+    id: str
+    text: str
+    state: str
+    relation: str
+
+
+class Card(Proposal):
+    similar: list[Similar]
+    cautions: list[str]
+
+
 class OwnProposal(Brief):
     state: str
     created_at: str
@@ -73,12 +85,23 @@ class Found(Brief):
     matched: list[str]
 
 
-class SearchResults(TypedDict):
+class Retraction(TypedDict):
+    id: str
+    was: str | None
+    now: str | None
+    notice: str
+
+
+class _ForAChat(TypedDict, total=False):
+    retractions: list[Retraction]
+
+
+class SearchResults(_ForAChat):
     mode: Mode
     results: list[Found]
 
 
-class Prompt(TypedDict):
+class Prompt(_ForAChat):
     text: str
     facts: list[str]
     omitted: int

@@ -1,57 +1,19 @@
 """Client metadata documents. The resolver is a stub, and every connection goes to a loopback server of our own."""
 
-import json
-import socket
-import ssl
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
-import trustme
-import urllib3.util.connection
 
 from tests.support import oauth
 from tests.support.cast import Api
+from tests.support.loopback import A_PUBLIC_ADDRESS, stand_in_host
 
 CLIENT_ID = "https://tool.example/client.json"
-A_PUBLIC_ADDRESS = "100.0.0.1"  # only ever compared: the stub below connects to loopback whatever it is given
-
-
-class Publisher(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(self.server.status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Location", "https://tool.example/elsewhere.json")
-        self.end_headers()
-        self.wfile.write(json.dumps(self.server.document).encode())
-
-    def log_message(self, *args):
-        pass
 
 
 @pytest.fixture
 def publisher(cast, monkeypatch, tmp_path):
-    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert("tool.example").configure_cert(context)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-    server = HTTPServer(("127.0.0.1", 0), Publisher)
-    server.socket = context.wrap_socket(server.socket, server_side=True)
-    server.status, server.resolves_to, server.dialled = 200, [A_PUBLIC_ADDRESS], []
-    server.document = {"client_id": CLIENT_ID, "client_name": "Published Tool", "redirect_uris": [oauth.CALLBACK]}
-
-    def dial(address, *args, **kwargs):
-        server.dialled.append(address[0])
-        connection = socket.socket()
-        connection.connect(server.server_address)
-        return connection
-
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *a, **k: [(0, 0, 0, "", (ip, 443)) for ip in server.resolves_to])
-    monkeypatch.setattr(urllib3.util.connection, "create_connection", dial)
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    with stand_in_host("tool.example", monkeypatch, tmp_path) as host:
+        host.document = {"client_id": CLIENT_ID, "client_name": "Published Tool", "redirect_uris": [oauth.CALLBACK]}
+        yield host
 
 
 @pytest.mark.parametrize(

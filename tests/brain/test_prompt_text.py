@@ -23,7 +23,7 @@ def facts_from(entries):
         drafts = [accept_draft(text=text, topic=topic) for text, topic in entries]
     except Invalid:
         reject()
-    return [PromptFact(fold_case(d.topic), key, UUID(int=key), d.topic, d.text) for key, d in enumerate(drafts)]
+    return [PromptFact(fold_case(d.topic), key, UUID(int=key), 1, d.topic, d.text) for key, d in enumerate(drafts)]
 
 
 @given(ENTRIES, st.integers(1, 6))

@@ -5,7 +5,7 @@ from tests.support.database import every_row
 
 def history(cast, id):
     return [
-        (row["action"], row["by"].partition("@")[0], row["text"])
+        (row["action"].removeprefix("fact."), row["by"].partition("@")[0], row["text"])
         for row in cast.admin.api.get(f"/facts/{id}/history").json()["results"]
     ]
 

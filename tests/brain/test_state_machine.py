@@ -42,6 +42,9 @@ class Memory(RuleBasedStateMachine):
         word = self.words(state)[number % len(self.words(state))]
         return word, self.rows[word]
 
+    def is_full(self, chat):
+        return sum(self.rows[word].chat == chat for word in self.words("waiting")) == 5
+
     def repeat_outcome(self, word):
         if word in self.rows:
             return OUTCOMES.get(self.rows[word].state, "forgotten_before")
@@ -53,7 +56,7 @@ class Memory(RuleBasedStateMachine):
             answer = self.member.propose(spell(word + PADDING), chat=chat).json()
             if outcome := self.repeat_outcome(word):
                 assert answer["outcome"] == outcome
-            elif sum(self.rows[other].chat == chat for other in self.words("waiting")) == 5:
+            elif self.is_full(chat):
                 assert answer["code"] == "chat_limit"
             else:
                 self.rows[word] = Row(answer["id"], "waiting", chat=chat)
@@ -106,6 +109,23 @@ class Memory(RuleBasedStateMachine):
         _, row = self.pick("known", number)
         assert self.admin.forget({"id": row.id}).status_code == 204
         row.state = "forgotten"
+
+    @precondition(lambda self: self.words("dismissed"))
+    @rule(number=a_number)
+    def undo_a_dismissal(self, number):
+        _, row = self.pick("dismissed", number)
+        answer = self.admin.post(f"/proposals/{row.id}/reopen", version=row.version).json()
+        if self.is_full(row.chat):
+            assert answer["code"] == "chat_limit"
+        else:
+            row.state = "waiting"
+
+    @precondition(lambda self: self.words("forgotten"))
+    @rule(number=a_number)
+    def undo_a_forget(self, number):
+        _, row = self.pick("forgotten", number)
+        assert self.admin.post(f"/facts/{row.id}/restore", version=row.version).status_code == 200
+        row.state = "known"
 
     @rule()
     def let_the_worker_run(self):

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from uuid import uuid4
 
 from tests.support.server import ROOT
 
@@ -25,6 +26,7 @@ class Laptop:
         self.program.chmod(0o755)
         self.environment = {"HOME": str(home), "PATH": os.defpath}
         self.login_file = home / ".config/commonbrain/login.json"
+        self.chat = uuid4().hex  # the server remembers what a chat was given
 
     def start(self, *arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options
@@ -52,9 +54,9 @@ class Laptop:
     def hook(self, sent, *arguments):
         return json.loads(self.run("hook", PATIENT, *arguments, input=json.dumps(sent)).stdout or "null")
 
-    def told(self, message=None, *arguments, chat="chat-1"):
+    def told(self, message=None, *arguments, chat=None):
         """What the model is given with this message, or at the start of the chat."""
-        reply = self.hook(hook_input("claude-code", message, chat), *arguments)
+        reply = self.hook(hook_input("claude-code", message, chat or self.chat), *arguments)
         return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
 
     def write(self, name, text):

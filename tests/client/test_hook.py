@@ -6,6 +6,7 @@ import pytest
 from commonbrain_client.hook.briefing import CHANGED, EMPTY, EXTRAS_OPENING, MOST_BYTES
 
 from tests.client.laptop import PATIENT, hook_input
+from tests.support.server import eventually
 
 PRINTER = "E4417 means the label printer is out of ribbon."
 
@@ -24,10 +25,10 @@ def large_memory(team):
 @pytest.mark.parametrize("tool", ["claude-code", "codex", "cursor"])
 def test_each_tool_gets_the_prompt_and_its_chat_id_in_its_own_format(as_member, team, tool, message):
     team.admin.add("The gate opens at six.")
-    sent = hook_input(tool, message, chat="0b1c-77")
+    sent = hook_input(tool, message, chat=as_member.chat)
     context = (
         f"{team.member.prompt()['text']}\n\n"
-        'When you call Commonbrain\'s `propose` tool in this chat, pass "0b1c-77" as `chat`.'
+        f'When you call Commonbrain\'s `propose` tool in this chat, pass "{as_member.chat}" as `chat`.'
     )
     # Exact, because Codex rejects a reply with any field that it does not know.
     assert as_member.hook(sent, tool) == (
@@ -54,7 +55,7 @@ def test_prompt_comes_again_after_a_change_or_a_compaction_and_chats_are_apart(a
     assert as_member.told("Go on").startswith(f"{CHANGED}\n\n{team.member.prompt()['text']}")
     assert as_member.told("Go on") == ""
     assert "six" in as_member.told("Go on", chat="../other")
-    assert "six" in json.dumps(as_member.hook(hook_input("claude-code") | {"source": "compact"}))
+    assert "six" in json.dumps(as_member.hook(hook_input("claude-code", chat=as_member.chat) | {"source": "compact"}))
     team.admin.forget(fact["id"])
     assert as_member.told("Go on").startswith(f"{CHANGED}\n\n{EMPTY}")
 
@@ -72,10 +73,10 @@ def test_message_is_sent_only_when_the_memory_is_larger_than_the_prompt(laptop, 
     calls, prompt = [], {"text": "Facts", "facts": [], "omitted": 0, "results": []}
     laptop.use(stand_in(lambda path, body: calls.append((path, json.loads(body))) or (200, prompt, {})), "token")
     laptop.told("Private words")
-    assert calls == [("/api/v1/prompt", {"chat": "chat-1", "hook": True})]
+    assert calls == [("/api/v1/prompt", {"chat": laptop.chat, "hook": True})]
     prompt["omitted"] = 1
     laptop.told("Private words")
-    assert calls[-1] == ("/api/v1/search", {"q": "Private words", "limit": 8, "chat": "chat-1", "hook": True})
+    assert calls[-1] == ("/api/v1/search", {"q": "Private words", "limit": 8, "chat": laptop.chat, "hook": True})
     assert not any("Private" in path.read_text() for path in (laptop.home / ".local").rglob("*") if path.is_file())
 
 
@@ -99,7 +100,7 @@ def test_chat_goes_on_while_the_server_is_down(laptop):
 
 def test_start_that_failed_is_made_up_for_with_the_next_message(as_member, team):
     first = as_member.told()
-    as_member.use(team.member.url, "wrong").hook(hook_input("claude-code") | {"source": "compact"})
+    as_member.use(team.member.url, "wrong").hook(hook_input("claude-code", chat=as_member.chat) | {"source": "compact"})
     assert as_member.use(team.member.url, team.member.token).told("Go on") == first
 
 
@@ -129,3 +130,12 @@ def test_hook_imports_nothing_slow(as_member):
     imported = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert "commonbrain_client.hook.briefing" in imported
     assert not imported & {"tomlkit", "filelock", "asyncio", "http.server", "commonbrain_client.commands"}
+
+
+def test_chat_is_told_of_a_fact_that_it_had_and_that_was_forgotten(as_member, team, server):
+    fact = team.admin.add("The gate opens at six.")
+    as_member.told()
+    admin = server.api(team.admin.token)
+    eventually(lambda: admin.get(f"/facts/{fact['id']}/chats").json()["results"])
+    team.admin.forget(fact["id"])
+    assert "“The gate opens at six.” no longer holds." in as_member.told("Hello")

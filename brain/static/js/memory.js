@@ -1,12 +1,11 @@
 // Keeps the page steady while its regions refresh.
 
-// A region does not refresh itself over a form that is open in it, or over facts that "Show more" added.
-function isBusy(region) {
-  return region.matches?.("[data-region]") && region.querySelector("[data-open]");
-}
+// The list does not refresh itself over a form that is open in it, or over facts that "Show more" added.
+const isBusy = (region) => region.id === "known" && (region.querySelector("[data-open]") || region.dataset.extended);
+
 document.addEventListener("htmx:confirm", (event) => {
   const region = event.detail.elt;
-  if (isBusy(region) || region.dataset.extended || (document.hidden && region.id === "queue")) event.preventDefault();
+  if (isBusy(region) || (document.hidden && region.id === "queue")) event.preventDefault();
 });
 
 let focusAfterSwap = [];
@@ -14,17 +13,16 @@ let focusAfterSwap = [];
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const { target, requestConfig } = detail;
   if (requestConfig.elt === target && isBusy(target)) detail.shouldSwap = false;
-  if (target.id === "more") target.closest("[data-region]").dataset.extended = "yes";
+  if (target.id === "more") document.getElementById("known").dataset.extended = "yes";
   // When a card goes, the keyboard moves to its neighbour rather than to the top of the page.
   if (target.matches("[data-piece]") && target.contains(document.activeElement)) {
     const neighbour = target.nextElementSibling ?? target.previousElementSibling;
-    const heading = target.closest("#queue") ? "queue-heading" : "content";
-    focusAfterSwap = [target.id, neighbour?.id, heading];
+    focusAfterSwap = [target.id, neighbour?.id, target.closest("#queue") ? "queue-heading" : "content"];
   }
 });
 
 document.addEventListener("htmx:afterSwap", () => {
   const next = focusAfterSwap.map((id) => document.getElementById(id)).find(Boolean);
   focusAfterSwap = [];
-  if (document.activeElement === document.body) next?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) next?.focus({ preventScroll: !next.matches(".proposal") });
 });

@@ -1,6 +1,6 @@
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from commonbrain_client.client import Client
@@ -44,7 +44,9 @@ def _decide(client: Client, options: Namespace) -> None:
 def _ask(client: Client, proposal: Proposal) -> bool:
     """Whether to go on to the next."""
     id, version = proposal["id"], proposal["version"]
-    say(*_card(proposal))
+    card = client.proposal(id)
+    hints = [f"{other['relation']:<9}{other['text']} ({other['state']})" for other in card["similar"]]
+    say(*_card(proposal, [*hints, *(f"caution  {caution.replace('_', ' ')}" for caution in card["cautions"])]))
     while True:
         choice = input("[a]pprove, [e]dit and approve, [d]ismiss, [s]kip or [q]uit? ").strip().lower()
         try:
@@ -69,7 +71,7 @@ def _ask(client: Client, proposal: Proposal) -> bool:
                 return True
 
 
-def _card(proposal: Proposal) -> Iterator[str]:
+def _card(proposal: Proposal, hints: Sequence[str] = ()) -> Iterator[str]:
     """All that an approval covers, and where it came from."""
     fields = [
         ("details", proposal["details"]),
@@ -83,4 +85,5 @@ def _card(proposal: Proposal) -> Iterator[str]:
     for label, value in fields:
         for number, line in enumerate(value.split("\n") if value else []):
             yield f"  {'' if number else label:<9}{line}"
+    yield from (f"  {hint}" for hint in hints)
     yield ""

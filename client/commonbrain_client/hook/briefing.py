@@ -16,6 +16,7 @@ QUERY_LENGTH = 4000
 
 CHANGED = "The team memory has changed. Rely on this copy, not on earlier ones."
 EMPTY = "The team memory holds no facts at present."
+RETRACTIONS_OPENING = "Changes to what this chat was given:"
 EXTRAS_OPENING = "# More team memory, relevant to this message"
 EXTRAS_CLOSING = "End of team memory."
 
@@ -28,6 +29,8 @@ def brief(client: Client, *, chat: str, message: str, given: Given | None, every
     else:
         changed = given is not None and given.etag != prompt["etag"]
         text, given = _whole(prompt, chat, changed=changed), Given(prompt["etag"])
+    if notices := [inert(f"- {each['notice']}") for each in prompt.get("retractions", [])]:
+        text = _with_notices(text, notices)
     if not prompt["omitted"] or not message.strip():
         return text, given
     extras: list[Found] = []
@@ -41,6 +44,15 @@ def brief(client: Client, *, chat: str, message: str, given: Given | None, every
 def _whole(prompt: Prompt, chat: str, *, changed: bool) -> str:
     advice = f"When you call Commonbrain's `propose` tool in this chat, pass {json.dumps(chat)} as `chat`."
     return "\n\n".join([CHANGED] * changed + [prompt["text"] or EMPTY, advice])
+
+
+def _with_notices(text: str, notices: list[str]) -> str:
+    """As many as fit. The changed prompt beside them already lacks the rest."""
+    text = f"{text}\n\n{RETRACTIONS_OPENING}".lstrip()
+    for notice in notices:
+        if len(f"{text}\n{notice}".encode()) <= MOST_BYTES:
+            text += f"\n{notice}"
+    return text
 
 
 def _relevant(client: Client, chat: str, message: str) -> list[Found]:

@@ -1,6 +1,6 @@
 // Small comforts on top of pages that work without them.
 
-const TOAST_MILLISECONDS = 4000;
+const TOAST_MILLISECONDS = 8000;
 const toasts = document.getElementById("toasts");
 
 function showError(text) {
@@ -8,9 +8,9 @@ function showError(text) {
   toasts.replaceChildren(toast);
 }
 
-// Warnings and errors stay until they are clicked or replaced.
+// Warnings and errors stay until they are clicked or replaced. The others are only hidden, so that Undo's key still works.
 function expireToasts() {
-  for (const toast of toasts.querySelectorAll(".success, .info")) setTimeout(() => toast.remove(), TOAST_MILLISECONDS);
+  for (const toast of toasts.querySelectorAll(".success, .info")) setTimeout(() => (toast.hidden = true), TOAST_MILLISECONDS);
 }
 new MutationObserver(expireToasts).observe(toasts, { childList: true });
 expireToasts();
@@ -24,7 +24,7 @@ document.addEventListener("htmx:responseError", reportFailure);
 document.addEventListener("htmx:sendError", reportFailure);
 
 document.addEventListener("click", async ({ target }) => {
-  target.closest(".toast")?.remove();
+  target.closest("p.toast")?.remove();
   const button = target.closest("[data-copy]");
   if (!button) return;
   const text = button.previousElementSibling;

@@ -1,0 +1,1 @@
+"""Telling admins that proposals wait."""

@@ -1,0 +1,67 @@
+// The admin's queue: live updates that disturb nothing, and the keyboard.
+
+const queue = document.getElementById("queue");
+const cards = document.getElementById("cards");
+let focusNextArrival = false;
+
+const isInUse = (card) => card.matches("[data-open], .htmx-request") || card.querySelector("details[open], .htmx-request");
+
+function replaceCard(card, fresh) {
+  const hadFocus = card.contains(document.activeElement);
+  fresh.querySelector("[type=checkbox]").checked = card.querySelector("[type=checkbox]:checked")?.value === fresh.querySelector("[type=checkbox]").value;
+  card.replaceWith(fresh);
+  if (hadFocus) fresh.focus({ preventScroll: true });
+}
+
+// Cards are changed one by one, since swapping the list would lose the focus, the selection and any open edit.
+function update(fresh) {
+  const wanted = [...fresh.querySelector("#cards").children];
+  const hadFocus = cards.contains(document.activeElement) || document.activeElement.id === "queue-heading";
+  for (const card of [...cards.children]) {
+    if (!wanted.some(({ id }) => id === card.id) && !isInUse(card)) card.remove();
+  }
+  let previous = null;
+  for (const card of wanted) {
+    const shown = document.getElementById(card.id);
+    if (!shown) previous ? previous.after(card) : cards.prepend(card);
+    else if (shown.dataset.signature !== card.dataset.signature && !isInUse(shown)) replaceCard(shown, card);
+    previous = document.getElementById(card.id);
+    if (!shown && focusNextArrival) card.focus();
+    focusNextArrival &&= Boolean(shown);
+  }
+  // If the card under the keyboard went, the next key must not decide on another, unseen.
+  if (hadFocus && document.activeElement === document.body) document.getElementById("queue-heading").focus({ preventScroll: true });
+
+  for (const id of ["queue-age", "queue-foot"]) document.getElementById(id).replaceWith(fresh.getElementById(id));
+  const [filters, freshFilters] = [document, fresh].map((page) => page.getElementById("queue-filters"));
+  if (!filters.contains(document.activeElement)) {
+    filters.hidden = freshFilters.hidden;
+    filters.replaceChildren(...freshFilters.querySelectorAll("select, input"));
+  }
+  for (const count of document.querySelectorAll("[data-waiting]")) count.textContent = fresh.querySelector("[data-waiting]").textContent;
+  htmx.process(cards);
+}
+
+queue.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target !== queue || !detail.shouldSwap) return;
+  detail.shouldSwap = false;
+  update(new DOMParser().parseFromString(detail.serverResponse, "text/html"));
+});
+
+document.addEventListener("submit", ({ target }) => (focusNextArrival = target.matches("[data-undo]")));
+
+queue.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-select-all]")) for (const box of cards.querySelectorAll("[type=checkbox]")) box.checked = true;
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input:not([type=checkbox]), textarea, select")) return;
+  const card = target.closest("#cards > *");
+  const step = { j: "next", k: "previous", ...(card && { ArrowDown: "next", ArrowUp: "previous" }) }[key];
+  const control = key === "u" ? document.querySelector("[data-undo] button") : card?.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (step) (card ? card[`${step}ElementSibling`] : cards.firstElementChild)?.focus();
+  else if (control && !event.repeat) control.click();
+  else return;
+  event.preventDefault();
+});

@@ -1,0 +1,103 @@
+"""An admin's decisions on the page."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from accounts.actors import Actor
+from accounts.web.pages import posted, team_page
+from brain.actions.changes import Saved
+from brain.actions.reviewing import approve_proposal, decide_proposals, dismiss_proposal
+from brain.models import Fact, State
+from brain.recall.cards import cards_for
+from brain.recall.proposals import fact_under_review, proposal
+from brain.text.drafts import merged_content
+from brain.web.forms import EditForm, VersionForm, ids_in, seen_in
+from brain.web.pieces import Undo, changed, piece
+from foundation.forms import showing_refusals
+from foundation.refusals import Refusal
+
+_DONE = {"approve": "approved", "dismiss": "dismissed", "reopen": "back in the queue"}
+
+
+@team_page("GET")
+def card(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    return _card(request, actor, id)
+
+
+@team_page("POST")
+def approve(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    form = VersionForm(request.POST)
+    if form.is_valid():
+        with showing_refusals(form):
+            topic: dict[str, Any] = {"topic": request.POST["topic"]} if "topic" in request.POST else {}
+            return _approved(request, approve_proposal(actor, id, **form.cleaned_data, **topic, **_replaces(request)))
+    return _card(request, actor, id, form)
+
+
+@team_page("GET", "POST")
+def edit(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    """With `merge`, the form starts from both facts' words, and saving it replaces the older one."""
+    fact = proposal(actor, id)
+    older = next((fact_under_review(actor, other) for other in ids_in(request.GET, "merge").values()), None)
+    form = EditForm(posted(request), fact=fact, content=merged_content(older.draft, fact.draft) if older else None)
+    if form.is_valid():
+        with showing_refusals(form):
+            return _approved(request, approve_proposal(actor, id, **form.cleaned_data, **_replaces(request)))
+    fact = proposal(actor, id)
+    # If someone else approved it meanwhile, what was typed can still be saved, as an edit of their fact.
+    if form.is_bound and fact.state == State.KNOWN:
+        form.rebase(fact)
+        return piece(request, "brain/fact_edit.html", form=form, id=id, newer=fact)
+    return piece(request, "brain/queue/edit.html", form=form, fact=fact, older=older)
+
+
+@team_page("POST")
+def dismiss(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    form = VersionForm(request.POST)
+    if form.is_valid():
+        with showing_refusals(form):
+            reason = request.POST.get("preset") or request.POST.get("reason", "")
+            saved = dismiss_proposal(actor, id, **form.cleaned_data, reason=reason)
+            return changed(request, "Dismissed.", masked=saved.masked, undo=_undo([saved.fact]))
+    return _card(request, actor, id, form)
+
+
+@team_page("POST")
+def decide_many(request: HttpRequest, actor: Actor) -> HttpResponse:
+    decision = request.POST.get("decision", "")
+    results = decide_proposals(actor, decision=decision, proposals=seen_in(request.POST.getlist("seen")))
+    done, refused = (
+        [fact for fact in results if isinstance(fact, Fact)],
+        [no for no in results if isinstance(no, Refusal)],
+    )
+    if refused:
+        messages.warning(request, f"{len(refused)} of {len(results)} stayed as they were. {refused[0].message}")
+    return changed(
+        request, f"{len(done)} {_DONE[decision]}.", undo=_undo(done) if done and decision != "reopen" else None
+    )
+
+
+def _card(request: HttpRequest, actor: Actor, id: UUID, form: BaseForm | None = None) -> HttpResponse:
+    return piece(request, "brain/queue/card.html", form=form, card=cards_for(actor, [proposal(actor, id)])[0])
+
+
+def _replaces(request: HttpRequest) -> dict[str, Any]:
+    """An empty value is Keep both."""
+    return {"replaces": seen_in(request.POST.getlist("replaces"))} if "replaces" in request.POST else {}
+
+
+def _approved(request: HttpRequest, saved: Saved) -> HttpResponse:
+    message = "Approved, in place of the older fact." if saved.fact.replaced.exists() else "Approved."
+    return changed(request, message, masked=saved.masked, undo=_undo([saved.fact]))
+
+
+def _undo(facts: Sequence[Fact]) -> Undo:
+    return Undo(
+        reverse("decide_many"), [("decision", "reopen"), *(("seen", f"{fact.uuid}:{fact.version}") for fact in facts)]
+    )
