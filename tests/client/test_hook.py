@@ -133,9 +133,9 @@ def test_hook_imports_nothing_slow(as_member):
 
 
 def test_chat_is_told_of_a_fact_that_it_had_and_that_was_forgotten(as_member, team, server):
-    fact = team.admin.add("The gate opens at six.")
+    fact = team.admin.add("The yard closes at nine.")
     as_member.told()
     admin = server.api(team.admin.token)
     eventually(lambda: admin.get(f"/facts/{fact['id']}/chats").json()["results"])
     team.admin.forget(fact["id"])
-    assert "“The gate opens at six.” no longer holds." in as_member.told("Hello")
+    assert "“The yard closes at nine.” no longer holds." in as_member.told("Hello")
