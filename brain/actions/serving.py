@@ -50,9 +50,11 @@ class Retraction:
         return f"“{self.was}” no longer holds." + (f" It is now: {self.now}" if self.now else " Don't rely on it.")
 
 
-def serve_prompt(actor: Actor, *, query: str = "", chat: str = "") -> tuple[Prompt, list[Retraction]]:
+def serve_prompt(
+    actor: Actor, *, query: str = "", chat: str = "", chat_is_new: bool = False
+) -> tuple[Prompt, list[Retraction]]:
     prompt = prompt_for(actor, query=query)
-    retractions = take_retractions(actor, chat)
+    retractions = [] if chat_is_new else take_retractions(actor, chat)
     note_recall(actor)
     notebook.note_given(actor, chat, Receipt.Via.PROMPT, [(fact.id, fact.version) for fact in prompt.chosen])
     return prompt, retractions
