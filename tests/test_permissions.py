@@ -77,7 +77,7 @@ ROWS = [
     ("POST", "/memory/proposals/mine", {"text": "New"}, PEOPLE),
     ("GET", "/memory/proposals/mine?corrects={fact}", None, PEOPLE),
     ("GET", "/memory/proposals/{proposal}/edit?merge={fact}", None, ADMINS),
-    ("POST", "/memory/proposals/decide", {"decision": "approve", "seen": f"{uuid4()}:1"}, ADMINS),
+    ("POST", "/memory/proposals/decide", {"decision": "approve", "seen": "{proposal}:1"}, ADMINS),
     *((method, "/memory/forget?chat={chat}", None, ADMINS) for method in ("GET", "POST")),
     *(("GET", path, None, ADMINS) for path in ("/memory/past", "/memory/gaps", "/team/audit", "/team/alerts")),
     *(

@@ -1,5 +1,8 @@
 from uuid import UUID
 
+from django.db.models import Value
+from django.db.models.functions import Lower
+
 from accounts import directory
 from accounts.actors import Actor, team_transaction
 from accounts.models import Connection, Scope
@@ -25,7 +28,8 @@ def connect(actor: Actor, *, kind: Connection.Kind, agent_name: str, scope: str,
     with team_transaction(actor) as team:
         connection = Connection.objects.create(
             membership=directory.own_membership(actor),
-            agent=team.agents.get_or_create(name__iexact=name, defaults={"name": name})[0],
+            agent=team.agents.alias(key=Lower("name")).filter(key=Lower(Value(name))).first()
+            or team.agents.create(name=name),
             kind=kind,
             scope=scope,
             digest=digest_of(secret),

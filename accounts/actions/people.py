@@ -31,9 +31,10 @@ def accept_email(raw: str, field: str = "email") -> str:
 
 
 def create_person(*, email: str, name: str, password: str | None) -> Person:
-    """Without a password, the person acts by token until they are given a reset link."""
+    """Only the operator makes a person without a password. They act by token until they are given a reset link."""
     person = Person(email=accept_email(email), name=name and accept_name("name", name, limit=NAME_LIMIT))
     person.set_password(password)
+    person.is_vouched_for = password is None
     try:
         with transaction.atomic():
             person.save()

@@ -19,6 +19,10 @@ def provision_member(*, team_slug: str, email: str, role: str) -> Membership:
         raise Invalid("team", "Use up to 60 letters, digits, hyphens and underscores.") from None
     team, _ = Team.objects.get_or_create(slug=team_slug, defaults={"name": team_slug})
     person = Person.objects.filter(email=accept_email(email)).first()
+    if person and not person.is_vouched_for and not team.memberships.filter(person=person).exists():
+        raise Invalid(
+            "email", "Someone signed up with this address, and nothing shows it is theirs. Invite them by link."
+        )
     membership = add_member(team, person or create_person(email=email, name="", password=None), role)
     if Role.values.index(role) > Role.values.index(membership.role):
         Actor.in_person(membership).event("member.provisioned", membership.person_id, role=role).save()

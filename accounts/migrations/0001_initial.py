@@ -55,6 +55,10 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(blank=True, max_length=80)),
                 ("is_active", models.BooleanField(default=True)),
+                (
+                    "is_vouched_for",
+                    models.BooleanField(default=False, help_text="The operator made this account for this address."),
+                ),
                 ("is_operator", models.BooleanField(default=False, help_text="Used the set-up link.")),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),

@@ -18,6 +18,7 @@ class Person(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=NAME_LIMIT, blank=True)
     is_active = models.BooleanField(default=True)
+    is_vouched_for = models.BooleanField(default=False, help_text="The operator made this account for this address.")
     is_operator = models.BooleanField(default=False, help_text="Used the set-up link.")
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

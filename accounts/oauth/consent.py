@@ -16,7 +16,7 @@ from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error, OAuth2Error
 
 from accounts.actors import Actor
 from accounts.models import Person, Scope
-from accounts.oauth.endpoints import holds_nul
+from accounts.oauth.endpoints import UNREADABLE
 from accounts.oauth.resources import is_ours
 from accounts.web.pages import memberships_of, person_page
 from foundation.links import LOOPBACK_HOSTS
@@ -28,8 +28,6 @@ _CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
 @person_page("GET", "POST")
 def authorize(request: HttpRequest, person: Person) -> HttpResponse:
     """The form posts back to the same address, so the request is checked the same way both times."""
-    if holds_nul(request):
-        raise Refusal("This tool's request holds a NUL character.")
     toolkit = get_oauthlib_core()
     try:
         _, credentials = toolkit.validate_authorization_request(request)
@@ -38,7 +36,7 @@ def authorize(request: HttpRequest, person: Person) -> HttpResponse:
         raise Refusal(f"This tool's request is not valid: {failure.oauthlib_error.description} {advice}") from None
     except OAuthToolkitError as failure:
         return _decline(failure.oauthlib_error.redirect_uri, failure.oauthlib_error)
-    except ValueError:
+    except UNREADABLE:
         raise Refusal("This tool's request can't be read.") from None
     asked, redirect = credentials["request"], credentials["redirect_uri"]
     if problem := _problem_with(request, credentials):
@@ -52,6 +50,8 @@ def authorize(request: HttpRequest, person: Person) -> HttpResponse:
     if not chosen:
         raise NotFound("team")
     credentials |= {"actor": Actor.in_person(chosen[0]), "resource": []}
+    credentials.pop("nonce", None)
+    credentials.pop("claims", None)  # these two are OpenID Connect's, and the toolkit would store them unchecked
     with transaction.atomic():
         address, *_ = toolkit.create_authorization_response(request, asked.scopes, credentials, allow=True)
     return _redirect(address)

@@ -8,7 +8,7 @@ from typing import Any
 from allauth.core import ratelimit
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import DataError, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from oauth2_provider.generators import generate_client_secret
@@ -26,11 +26,8 @@ from foundation.refusals import Invalid
 GRANTS = ["authorization_code", "refresh_token"]
 SECRET_METHODS = ["client_secret_basic", "client_secret_post"]
 BODY_LIMIT = 64 * 1024
-
-
-def holds_nul(request: HttpRequest) -> bool:
-    """The toolkit looks parameters up as they come, and Postgres can't take that character."""
-    return "%00" in request.GET.urlencode() + request.POST.urlencode()
+# The toolkit parses parameters and looks them up as they come.
+UNREADABLE = (ValueError, DataError)
 
 
 def endpoint(method: str) -> Callable[[View], View]:
@@ -43,9 +40,10 @@ def endpoint(method: str) -> Callable[[View], View]:
         def answer(request: HttpRequest) -> HttpResponse:
             if len(request.body) > BODY_LIMIT:
                 return _error("invalid_request", f"The body is over {BODY_LIMIT // 1024} KB.", 413)
-            if holds_nul(request):
-                return _error("invalid_request", "A parameter holds a NUL character.")
-            response = HttpResponse(status=204) if request.method == "OPTIONS" else view(request)
+            try:
+                response = HttpResponse(status=204) if request.method == "OPTIONS" else view(request)
+            except UNREADABLE:
+                response = _error("invalid_request", "A parameter is badly encoded, or holds a NUL character.")
             response["Access-Control-Allow-Origin"] = "*"
             response["Access-Control-Allow-Headers"] = "Authorization, Content-Type, MCP-Protocol-Version"
             return response

@@ -11,7 +11,7 @@ from accounts.actors import Actor, team_transaction
 from accounts.models import Team
 from brain.embeddings.filing import file_facts, unfile_facts
 from brain.embeddings.reviewing import UNDER_REVIEW, file_for_review
-from brain.models import Chat, Fact, ReviewVector, Space, State, Version
+from brain.models import Chat, Fact, ReviewVector, Source, Space, State, Version
 from brain.text.drafts import Draft
 from brain.text.entries import entry_for
 from brain.text.fingerprints import fold_case
@@ -85,11 +85,11 @@ class Writer:
             unfile_facts(self.space, [fact])
             self._revise(-1)
         self.actor.event("fact.erased", fact.uuid, version=fact.version).save()
-        # A chat takes its title from its proposals, and the title may give this one away.
-        chat = Chat.objects.filter(sources__fact=fact).first()
+        # A chat's title may give the fact away, and later proposals in the chat took it over.
+        for chat, title in Source.objects.filter(fact=fact).exclude(chat_title="").values_list("chat", "chat_title"):
+            Source.objects.filter(team=self.team, chat=chat, chat_title=title).update(chat_title="")
+            Chat.objects.filter(id=chat, title=title).update(title="")
         fact.delete()
-        if chat and not chat.sources.filter(chat_title=chat.title).exists():
-            Chat.objects.filter(id=chat.id).update(title="")
 
     def _version(self, fact: Fact) -> Version:
         content = fact.content | {"fingerprint": fact.fingerprint}

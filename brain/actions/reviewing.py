@@ -9,7 +9,7 @@ from accounts.models import AuditEvent
 from brain.actions.caps import require_free_slot
 from brain.actions.changes import Saved, writing
 from brain.actions.twins import refuse_rewording_into_twin
-from brain.actions.versions import Seen, facts_as_seen, in_topic_of, redraft, require_as_seen
+from brain.actions.versions import Seen, as_it_stands, facts_as_seen, in_topic_of, redraft, require_as_seen
 from brain.models import Fact, State
 from brain.models.sources import REASON_LIMIT
 from brain.recall.proposals import proposal
@@ -27,11 +27,7 @@ def approve_proposal(
     with writing(actor) as writer:
         fact = proposal(actor, proposal_id)
         require_as_seen(fact, state=State.WAITING, version=version)
-        if replaces is None:
-            # A fact that has changed since is not the one that the proposer meant to correct.
-            replaced = [old.fact for old in fact.source.corrects.all() if old.is_in_force]
-        else:
-            replaced = facts_as_seen(actor, replaces)
+        replaced = _corrected_by(fact) if replaces is None else facts_as_seen(actor, replaces)
         draft = redraft(fact, edits)
         writer.change(
             fact,
@@ -82,7 +78,7 @@ DECISIONS: dict[str, Any] = {"approve": approve_proposal, "dismiss": dismiss_pro
 
 def decide_proposals(
     actor: Actor, *, decision: str, proposals: Sequence[Seen], reason: str = ""
-) -> list[Fact | Refusal]:
+) -> list[Saved | Refusal]:
     """Each stands or falls alone, on the version that was seen."""
     actor.require_admin()
     if decision not in DECISIONS:
@@ -90,10 +86,20 @@ def decide_proposals(
     if not 1 <= len(proposals) <= MOST_AT_ONCE:
         raise Invalid("proposals", f"Choose from 1 to {MOST_AT_ONCE}.")
     more = {"reason": reason} if decision == "dismiss" else {}
-    results: list[Fact | Refusal] = []
+    results: list[Saved | Refusal] = []
     for seen in proposals:
         try:
-            results.append(DECISIONS[decision](actor, seen.id, version=seen.version, **more).fact)
+            results.append(DECISIONS[decision](actor, seen.id, version=seen.version, **more))
         except Refusal as refusal:
             results.append(refusal)
     return results
+
+
+def _corrected_by(fact: Fact) -> list[Fact]:
+    corrected = list(fact.source.corrects.all())
+    if any(not old.is_in_force and (old.fact.state == State.KNOWN or old.fact.replaced_by_id) for old in corrected):
+        message = (
+            "The fact that this corrects has been reworded or replaced since. Choose what it replaces, if anything."
+        )
+        raise Conflict(message, code="stale_version", current=as_it_stands(fact))
+    return [old.fact for old in corrected if old.is_in_force]

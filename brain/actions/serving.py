@@ -20,7 +20,14 @@ _RETRACT = f"""
     WITH stale AS MATERIALIZED (
         SELECT chat_id, fact_uuid,
             (SELECT text FROM brain_version WHERE fact_id = fact.id AND number = receipt.version) AS was,
-            (SELECT text FROM brain_fact WHERE id = coalesce(fact.replaced_by_id, fact.id) AND state = 'known') AS now
+            (
+                WITH RECURSIVE line AS (
+                    SELECT fact.text, fact.state, fact.replaced_by_id
+                    UNION SELECT next.text, next.state, next.replaced_by_id
+                    FROM line JOIN brain_fact next ON next.id = line.replaced_by_id
+                )
+                SELECT text FROM line WHERE state = 'known'
+            ) AS now
         FROM brain_chat chat
         JOIN brain_receipt receipt ON receipt.chat_id = chat.id AND NOT receipt.retracted
         LEFT JOIN LATERAL (SELECT * FROM brain_fact WHERE uuid = fact_uuid OFFSET 0) fact ON true

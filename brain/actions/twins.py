@@ -50,7 +50,9 @@ def find_twins(space: Space, drafts: Iterable[Draft]) -> dict[str, Twin]:
     twins = {}
     for version in Version.objects.filter(team=space.team_id, fingerprint__in=fingerprints).select_related("fact"):
         fact, reworded = version.fact, version.fingerprint != version.fact.fingerprint
-        counts = fact.space_id == space.id and fact.state != State.WITHDRAWN
+        # Other wording on a fact that waits or was dismissed comes from an approval that was undone.
+        undone = reworded and fact.state not in (State.KNOWN, State.FORGOTTEN)
+        counts = fact.space_id == space.id and fact.state != State.WITHDRAWN and not undone
         if counts and not (reworded and version.fingerprint in twins):
             twins[version.fingerprint] = Twin(fact, reworded)
     return twins

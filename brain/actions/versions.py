@@ -27,8 +27,11 @@ def require_as_seen(fact: Fact, *, state: State, version: int, noun: str = "This
         message = f"{noun} has changed since you saw it."
     else:
         return
-    current = {"id": fact.uuid, "state": fact.state, "version": fact.version, **fact.content}
-    raise Conflict(f"{message} It reads: {fact.text}", code="stale_version", current=current)
+    raise Conflict(f"{message} It reads: {fact.text}", code="stale_version", current=as_it_stands(fact))
+
+
+def as_it_stands(fact: Fact) -> dict[str, Any]:
+    return {"id": fact.uuid, "state": fact.state, "version": fact.version, **fact.content}
 
 
 def redraft(fact: Fact, edits: dict[str, Any]) -> Draft:

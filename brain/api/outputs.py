@@ -99,6 +99,7 @@ class BulkOutcomes(TypedDict):
 class Decision(TypedDict):
     id: UUID
     outcome: str
+    masked: NotRequired[list[str]]
     detail: NotRequired[str]
 
 

@@ -97,7 +97,7 @@ class Bulk(Endpoint):
         results = [
             {"id": seen.id, "outcome": result.code, "detail": result.message}
             if isinstance(result, Refusal)
-            else {"id": seen.id, "outcome": result.state}
+            else {"id": seen.id, "outcome": result.fact.state, "masked": result.masked}
             for seen, result in zip(asked["proposals"], decide_proposals(self.actor, **asked), strict=True)
         ]
         return Response({"results": results})

@@ -87,4 +87,5 @@ class Version(Content):
 
     @property
     def is_in_force(self) -> bool:
-        return self.fact.state == State.KNOWN and self.fact.version == self.number
+        """Whether its fact is known, and still says this."""
+        return self.fact.state == State.KNOWN and self.fact.fingerprint == self.fingerprint

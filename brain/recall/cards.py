@@ -81,7 +81,7 @@ def _hints(
 
 def _corrected_by(fact: Fact) -> list[Similar]:
     return [
-        Similar(old.fact.uuid, old.text, old.topic, old.number, State.KNOWN, 1, Relation.CONFLICT)
+        Similar(old.fact.uuid, old.fact.text, old.fact.topic, old.fact.version, State.KNOWN, 1, Relation.CONFLICT)
         for old in fact.source.corrects.all()
         if old.is_in_force
     ]

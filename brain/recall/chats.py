@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from accounts import directory
 from accounts.actors import Actor
 from accounts.models import AuditEvent, Scope
-from brain.models import Chat, Fact, Receipt, State, Version
+from brain.models import Chat, Fact, Receipt, Version
 from brain.recall.facts import known_facts
 from brain.recall.proposals import fact_under_review
 from brain.recall.spaces import keys_of, visible_spaces
@@ -59,7 +59,7 @@ def with_texts(actor: Actor, receipts: Sequence[Receipt]) -> list[Given]:
     given = []
     for receipt in receipts:
         version = versions.get((receipt.fact_uuid, receipt.version))
-        holds = bool(version and version.fact.state == State.KNOWN and version.fingerprint == version.fact.fingerprint)
+        holds = bool(version and version.is_in_force)
         given.append(Given(receipt, version.text if version and (holds or actor.is_admin) else None, holds))
     return given
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import regex
+
 from brain.text.fingerprints import fingerprint, fold_case, without_bullet
 from foundation.refusals import Invalid
 from foundation.text.intake import Intake
@@ -15,6 +17,7 @@ DETAILS_LIMIT = 8000
 TAG_LIMIT = 40
 MOST_TAGS = 20
 DEFAULT_TOPIC = "General"
+_SAYS_SOMETHING = regex.compile(r"[\p{L}\p{N}\p{S}--\N{BRAILLE PATTERN BLANK}]", regex.V1)
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,11 @@ class Draft:
 
 def accept_draft(*, text: str, topic: str = "", details: str = "", tags: Sequence[str] = ()) -> Draft:
     intake = Intake()
+    text = without_bullet(intake.line("text", text.removeprefix("- "), limit=TEXT_LIMIT, required=True))
+    if not _SAYS_SOMETHING.search(text):
+        raise Invalid("text", "This needs a letter, a digit or a symbol.")
     return Draft(
-        text=without_bullet(intake.line("text", text, limit=TEXT_LIMIT, required=True)),
+        text=text,
         topic=intake.line("topic", topic, limit=TOPIC_LIMIT) or DEFAULT_TOPIC,
         details=intake.paragraphs("details", details, limit=DETAILS_LIMIT),
         tags=_accept_tags(intake, tags),

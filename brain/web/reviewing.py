@@ -73,14 +73,14 @@ def decide_many(request: HttpRequest, actor: Actor) -> HttpResponse:
     decision = request.POST.get("decision", "")
     results = decide_proposals(actor, decision=decision, proposals=seen_in(request.POST.getlist("seen")))
     done, refused = (
-        [fact for fact in results if isinstance(fact, Fact)],
+        [saved.fact for saved in results if isinstance(saved, Saved)],
         [no for no in results if isinstance(no, Refusal)],
     )
+    if not done:
+        raise refused[0]
     if refused:
         messages.warning(request, f"{len(refused)} of {len(results)} stayed as they were. {refused[0].message}")
-    return changed(
-        request, f"{len(done)} {_DONE[decision]}.", undo=_undo(done) if done and decision != "reopen" else None
-    )
+    return changed(request, f"{len(done)} {_DONE[decision]}.", undo=_undo(done) if decision != "reopen" else None)
 
 
 def _card(request: HttpRequest, actor: Actor, id: UUID, form: BaseForm | None = None) -> HttpResponse:
@@ -88,8 +88,8 @@ def _card(request: HttpRequest, actor: Actor, id: UUID, form: BaseForm | None = 
 
 
 def _replaces(request: HttpRequest) -> dict[str, Any]:
-    """An empty value is Keep both."""
-    return {"replaces": seen_in(request.POST.getlist("replaces"))} if "replaces" in request.POST else {}
+    """What the button chose (nothing, for Keep both), or else what the card said that approving would replace."""
+    return {"replaces": seen_in(request.POST.getlist("replaces") or request.POST.getlist("shown_replaces"))}
 
 
 def _approved(request: HttpRequest, saved: Saved) -> HttpResponse:

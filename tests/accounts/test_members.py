@@ -1,11 +1,12 @@
 import pytest
 
+from accounts.actions.people import create_person
 from accounts.actions.provisioning import provision_member
 from accounts.actions.teams import change_role
 from accounts.models import Connection
 from brain.actions.curating import add_fact
 from brain.actions.members import remove_member
-from foundation.refusals import Conflict, Forbidden
+from foundation.refusals import Conflict, Forbidden, Invalid
 from tests.support.database import every_row
 
 
@@ -76,3 +77,14 @@ def test_provisioning_raises_a_role_and_never_lowers_one(cast):
         "admin",
         "admin",
     ]
+
+
+def test_provisioning_does_not_hand_a_team_to_whoever_signed_up_with_an_address(cast):
+    create_person(email="chief@oak-lab.example", name="Anyone", password="a long enough phrase")
+    with pytest.raises(Invalid, match="Invite them by link"):
+        provision_member(team_slug="oak-lab", email="chief@oak-lab.example", role="owner")
+
+
+@pytest.mark.parametrize("names", [("Helper", "HELPER"), ("İx", "ix"), ("Straße", "STRAẞE")])
+def test_an_agents_name_in_another_case_is_the_same_agent(cast, names):
+    assert len({cast.member.token("read", agent=name).get("/me").json()["agent"] for name in names}) == 1

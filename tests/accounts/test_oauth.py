@@ -195,3 +195,10 @@ def test_people_see_their_own_connections_and_everyone_sees_who_has_recalled(cas
     for path in ("/team", f"/agents/{Connection.objects.get().agent_id}"):
         page = cast.colleague.browser.get(path).text
         assert (page.count("last recall"), page.count("never connected")) == (1, 3)
+
+
+@pytest.mark.parametrize("path", ["/oauth/token", "/oauth/revoke"])
+@pytest.mark.parametrize(("query", "login"), [("", "YQA6Yg=="), ("", "YSUwMDpi"), ("?a=%zz", "YTpi")])
+def test_an_unreadable_request_is_a_400(transactional_db, client, path, query, login):
+    body, form = "grant_type=authorization_code&code=x&token=x", "application/x-www-form-urlencoded"
+    assert client.post(path + query, body, form, headers={"Authorization": f"Basic {login}"}).status_code == 400

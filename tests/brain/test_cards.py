@@ -110,6 +110,7 @@ def test_undoing_a_merge_puts_both_back_as_they_were(cast):
     assert cast.admin.api.post(f"/proposals/{id}/reopen", version=merged["version"]).status_code == 200
     assert cast.admin.api.texts("/proposals") == ["We ship on Fridays"]
     assert cast.member.api.prompt() == prompt
+    assert cast.member.api.propose(merged["text"]).status_code == 201
 
 
 def test_undoing_needs_a_free_slot_and_a_decision_to_undo(cast):

@@ -60,6 +60,7 @@ def test_erasing_leaves_nothing_of_the_text_in_any_row(cast, state):
         chat_title="Quagga talk",
         chat="a",
     )
+    cast.member.api.post(f"/proposals/{cast.waiting('It takes the title over', chat='a')}/withdraw")
     if state == "dismissed":
         api.dismiss(id, reason="quagga")
     elif state != "waiting":
@@ -134,7 +135,8 @@ def test_a_chat_is_told_once_of_each_fact_that_it_had_and_that_no_longer_holds(c
     write_notes()
     admin.forget(forgotten)
     admin.edit(edited, text="Lunch is at two")
-    admin.add("We use Bluefin", replaces=[{"id": replaced["id"], "version": 1}])
+    for courier in ("Greenowl", "Bluefin"):
+        replaced = admin.add(f"We use {courier}", replaces=[{"id": replaced["id"], "version": 1}])
     admin.edit(refiled, topic="Office")
     for others in (member.prompt(chat="b"), member.prompt(), cast.colleague.api.prompt(chat="a")):
         assert "retractions" not in others

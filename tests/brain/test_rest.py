@@ -30,6 +30,7 @@ def doors(cast):
         ({"text": "x" * 7000}, "text", "7,000 characters long; the limit is 500"),
         ({"text": "x" * 501}, "text", "the limit is 500"),
         ({"text": " \u200b "}, "text", "empty"),
+        ({"text": "\u2800."}, "text", "needs a letter"),
         ({"text": ["a"]}, "text", "string"),
         ({"text": "a", "topic": "x" * 61}, "topic", "the limit is 60"),
         ({"text": "a", "details": "x" * 8001}, "details", "the limit is 8,000"),
@@ -95,6 +96,7 @@ def test_other_mistakes_are_problems_too(cast):
         api.get("/facts/7"),
         api.get("/facts", cursor="junk"),
         api.get("/facts", cursor="cD14"),
+        api.get("/facts", limit="abc"),
         api.get("/search"),
         api.get("/search", q="a", mode="psychic"),
         api.call("PUT", "/facts"),
@@ -104,7 +106,7 @@ def test_other_mistakes_are_problems_too(cast):
     ]
     assert [response.json()["code"] for response in responses] == [
         *["not_found"] * 2,
-        *["invalid"] * 4,
+        *["invalid"] * 5,
         *["method_not_allowed", "invalid", "invalid", "authentication_failed"],
     ]
 

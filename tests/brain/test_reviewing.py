@@ -122,9 +122,18 @@ def test_approving_a_correction_replaces_the_older_fact_and_nothing_else_retires
     ]
 
 
-def test_a_correction_does_not_replace_a_fact_that_changed_since(cast):
-    old = cast.admin.api.add("Our courier is Redwing")
-    correction = cast.waiting("Our courier is now Bluefin", corrects=old["id"])
-    cast.admin.api.edit(old, text="Redwing handles returns")
-    cast.admin.api.approve(correction)
-    assert len(cast.member.api.texts("/facts")) == 2
+def test_a_correction_outlives_a_change_of_topic_but_a_reworded_or_replaced_fact_needs_a_choice(cast):
+    old = cast.admin.api.add("Standup is at 9")
+    first, second = (cast.waiting(f"Standup is at {hour}", corrects=old["id"]) for hour in (10, 11))
+    cast.admin.api.edit(old, topic="Meetings")
+    assert [cast.admin.api.approve(id).status_code for id in (first, second)] == [200, 409]
+    assert cast.member.api.texts("/facts") == ["Standup is at 10"]
+    assert (
+        cast.admin.browser.post(f"/memory/proposals/{second}/approve", {"version": 1, "shown_replaces": ""}).status_code
+        == 302
+    )
+
+
+def test_the_longest_fact_copied_from_the_prompt_is_a_repeat(cast):
+    cast.admin.api.add("x" * 500)
+    assert cast.member.api.propose("- " + "x" * 500).json()["outcome"] == "already_known"

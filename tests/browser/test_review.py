@@ -175,3 +175,32 @@ def test_a_members_unanswered_search_becomes_a_gap_and_then_a_fact(team):
     page.keyboard.press("Enter")
     expect(page.get_by_text("No gaps.")).to_be_visible()
     assert "Guests park behind the depot" in team.texts()
+
+
+def test_nothing_takes_the_keyboard_or_the_text_from_someone_who_is_typing(team):
+    team.know("Toner is in cabinet 4", "Lunch is at one")
+    page = team.sign_in()
+    for row in ("Lunch", "Forget this?"):
+        page.locator("[data-piece]", has_text=row).get_by_role("button", name="Forget").click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#known")).to_contain_text("Lunch")
+    box = page.get_by_label("Add something every agent should know")
+    box.click()
+    team.propose("A newcomer")
+    expect(card(page, "A newcomer")).to_be_visible(timeout=15_000)
+    expect(box).to_be_focused()
+
+    held = []
+    page.route("**/memory/facts", lambda route: held.append(route))
+    page.keyboard.type("Tea is free\nCoffee is")
+    held[0].continue_()
+    expect(page.locator("#known")).to_contain_text("Tea is free")
+    expect(box).to_have_value("Coffee is")
+
+    page.locator("[data-piece]", has_text="Toner").get_by_role("button", name="Edit").last.click()
+    page.get_by_label("Fact", exact=True).fill("Toner is in cabinet 5")
+    page.get_by_role("searchbox").fill("lunch")
+    expect(page.get_by_text("1 match")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert "Toner is in cabinet 5" in team.texts()

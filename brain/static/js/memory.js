@@ -1,7 +1,8 @@
 // Keeps the page steady while its regions refresh.
 
-// The list does not refresh itself over a form that is open in it, or over facts that "Show more" added.
-const isBusy = (region) => region.id === "known" && (region.querySelector("[data-open]") || region.dataset.extended);
+// The list does not refresh itself under someone who is working in it: in a form, or among facts that "Show more" added.
+let changedInList = false;
+const isBusy = (region) => region.id === "known" && (region.querySelector("[data-open]:focus-within, .htmx-request") || (region.dataset.extended && changedInList));
 
 document.addEventListener("htmx:confirm", (event) => {
   const region = event.detail.elt;
@@ -25,4 +26,31 @@ document.addEventListener("htmx:afterSwap", () => {
   const next = focusAfterSwap.map((id) => document.getElementById(id)).find(Boolean);
   focusAfterSwap = [];
   if (document.activeElement === document.body) next?.focus({ preventScroll: !next.matches(".proposal") });
+});
+
+// What a person has typed outlives a swap: an edit that is open in the list, and the next fact in the Add box.
+let afterSwap = null;
+
+document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig, xhr } }) => {
+  if (requestConfig.verb === "post" && target.id !== "add-hints") changedInList = Boolean(target.closest("#known"));
+  if (target.id === "known") {
+    const open = [...target.querySelectorAll("[data-open]")];
+    afterSwap = () => open.forEach(putBack);
+  } else if (target.id === "add" && xhr.status === 200) {
+    const next = target.elements.text.value.replace(requestConfig.formData.get("text"), "");
+    afterSwap = () => (document.getElementById("add").elements.text.value = next);
+  }
+});
+
+function putBack(form) {
+  if (form.isConnected) return;
+  const row = document.getElementById(form.id);
+  if (row) row.replaceWith(form);
+  else document.getElementById("known").insertAdjacentElement("afterbegin", Object.assign(document.createElement("div"), { className: "card rows" })).append(form);
+  htmx.process(form);
+}
+
+document.addEventListener("htmx:afterSwap", () => {
+  afterSwap?.();
+  afterSwap = null;
 });

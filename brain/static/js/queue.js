@@ -2,7 +2,8 @@
 
 const queue = document.getElementById("queue");
 const cards = document.getElementById("cards");
-let focusNextArrival = false;
+const TEXT_FIELDS = "input:not([type=checkbox]), textarea, select";
+let reopened = [];
 
 const isInUse = (card) => card.matches("[data-open], .htmx-request") || card.querySelector("details[open], .htmx-request");
 
@@ -17,22 +18,24 @@ function replaceCard(card, fresh) {
 function update(fresh) {
   const wanted = [...fresh.querySelector("#cards").children];
   const hadFocus = cards.contains(document.activeElement) || document.activeElement.id === "queue-heading";
+  const inUse = [...cards.children].filter(isInUse);
   for (const card of [...cards.children]) {
-    if (!wanted.some(({ id }) => id === card.id) && !isInUse(card)) card.remove();
+    if (!wanted.some(({ id }) => id === card.id) && !inUse.includes(card)) card.remove();
   }
   let previous = null;
   for (const card of wanted) {
     const shown = document.getElementById(card.id);
     if (!shown) previous ? previous.after(card) : cards.prepend(card);
-    else if (shown.dataset.signature !== card.dataset.signature && !isInUse(shown)) replaceCard(shown, card);
+    else if (shown.dataset.signature !== card.dataset.signature && !inUse.includes(shown)) replaceCard(shown, card);
     previous = document.getElementById(card.id);
-    if (!shown && focusNextArrival) card.focus();
-    focusNextArrival &&= Boolean(shown);
   }
+  if (!document.activeElement.matches(TEXT_FIELDS)) reopened.map((id) => document.getElementById(id)).find(Boolean)?.focus();
+  reopened = [];
   // If the card under the keyboard went, the next key must not decide on another, unseen.
   if (hadFocus && document.activeElement === document.body) document.getElementById("queue-heading").focus({ preventScroll: true });
 
   for (const id of ["queue-age", "queue-foot"]) document.getElementById(id).replaceWith(fresh.getElementById(id));
+  if (inUse.length) document.getElementById("queue-state").value = ""; // those cards are still to be brought up to date
   const [filters, freshFilters] = [document, fresh].map((page) => page.getElementById("queue-filters"));
   if (!filters.contains(document.activeElement)) {
     filters.hidden = freshFilters.hidden;
@@ -48,7 +51,9 @@ queue.addEventListener("htmx:beforeSwap", ({ detail }) => {
   update(new DOMParser().parseFromString(detail.serverResponse, "text/html"));
 });
 
-document.addEventListener("submit", ({ target }) => (focusNextArrival = target.matches("[data-undo]")));
+document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig } }) => {
+  if (requestConfig.elt.matches("[data-undo]")) reopened = requestConfig.formData.getAll("seen").map((seen) => `proposal-${seen.split(":")[0]}`);
+});
 
 queue.addEventListener("click", ({ target }) => {
   if (target.matches("[data-select-all]")) for (const box of cards.querySelectorAll("[type=checkbox]")) box.checked = true;
@@ -56,7 +61,7 @@ queue.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input:not([type=checkbox]), textarea, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches(TEXT_FIELDS)) return;
   const card = target.closest("#cards > *");
   const step = { j: "next", k: "previous", ...(card && { ArrowDown: "next", ArrowUp: "previous" }) }[key];
   const control = key === "u" ? document.querySelector("[data-undo] button") : card?.querySelector(`[data-key="${CSS.escape(key)}"]`);
