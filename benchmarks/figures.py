@@ -36,8 +36,8 @@ class Run:
 def in_turn(calls: Mapping[str, Callable[[str], Any]], queries: Iterable[str]) -> dict[str, Run]:
     """Every call gets each query before any gets the next, so that all meet the same noise."""
     runs = {name: Run() for name in calls}
-    for call in calls.values():
-        for number in range(WARM_UPS):
+    for number in range(WARM_UPS):
+        for call in calls.values():
             call(f"warming up {number}")
     for query in queries:
         for name, call in calls.items():

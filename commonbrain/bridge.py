@@ -14,6 +14,8 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from foundation.threads import on_thread
 
+QUICK_PATHS = ("/api/v1/prompt", "/api/v1/search")
+
 
 class Bridge:
     def __init__(self, handler: WSGIHandler) -> None:
@@ -31,7 +33,7 @@ class Bridge:
         environ: Any = build_environ(scope, body)  # type: ignore[arg-type]
         environ["CONTENT_LENGTH"] = str(body.tell())
         body.seek(0)
-        start, content = await on_thread(self._respond, environ)
+        start, content = await on_thread(self._respond, environ, quick=scope["path"] in QUICK_PATHS)
         await send(start)
         await send({"type": "http.response.body", "body": content})
 

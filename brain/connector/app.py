@@ -54,7 +54,7 @@ class Connector:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         headers = Headers(scope=scope)
-        caller = await on_thread(_caller, headers.get("authorization", ""), headers.get("host", ""))
+        caller = await on_thread(_caller, headers.get("authorization", ""), headers.get("host", ""), quick=True)
         if isinstance(caller, Actor):
             await self.sessions.handle_request(scope | {"actor": caller}, receive, send)
         else:
@@ -89,7 +89,12 @@ async def _list_tools(context: ServerRequestContext[Any], params: Any) -> types.
 async def _call_tool(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
     assert context.request is not None
     return await on_thread(
-        _call_on_thread, context.request.scope["actor"], params.name, params.arguments or {}, context.meta or {}
+        _call_on_thread,
+        context.request.scope["actor"],
+        params.name,
+        params.arguments or {},
+        context.meta or {},
+        quick=params.name != "propose",
     )
 
 

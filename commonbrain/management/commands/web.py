@@ -1,4 +1,5 @@
 import argparse
+import gc
 import socket
 from typing import Any
 
@@ -34,4 +35,6 @@ class Command(ProductCommand):
             ws="none",
             lifespan="on",
         )
+        config.load()
+        gc.freeze()  # what is loaded by now stays, so a full collection need not pause a request to walk it
         uvicorn.Server(config).run([listener])
