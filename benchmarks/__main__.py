@@ -6,12 +6,13 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import doors, footprint, hints, recall, scale, throughput
+from benchmarks import doors, floor, footprint, hints, recall, scale, throughput
 from benchmarks.peers.launch import PEERS
 from benchmarks.stage import Stage
 
 PARTS = {
     "recall": recall,
+    "floor": floor,
     "throughput": throughput,
     "scale": scale,
     "doors": doors,

@@ -1,10 +1,12 @@
 """Recall, latency and load rate beside the peers, on each recall set."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 from benchmarks.clients import MCP_REVISIONS, Brain, Service
 from benchmarks.figures import Run, in_turn, table
@@ -35,10 +37,12 @@ def _measure_set(stage: Stage, recall_set: RecallSet) -> None:
     sample = recall_set._replace(questions=recall_set.questions[::HINDSIGHT_EVERY])
     searches = {"Commonbrain": brain.search, "Commonbrain, thorough": partial(brain.search, mode="thorough")}
     _compare(title, sample, searches | ({"hindsight": hindsight.search} if hindsight else {}), rates)
-    _doors(recall_set, brain, services.get("langgraph"))
+    _doors(recall_set, brain)
 
 
-def _compare(title: str, recall_set: RecallSet, searches: dict, rates: dict[str, float]) -> None:
+def _compare(
+    title: str, recall_set: RecallSet, searches: dict[str, Callable[..., list[str]]], rates: dict[str, float]
+) -> None:
     questions, queries = recall_set.questions, [question.text for question in recall_set.questions]
     ten = in_turn(searches, queries)
     eighty = in_turn({name: partial(search, limit=80) for name, search in searches.items()}, queries)
@@ -61,7 +65,7 @@ def _fitting(facts: list[str]) -> list[str]:
     return [fact for fact, total in zip(facts, totals, strict=True) if total <= 6000]
 
 
-def _doors(recall_set: RecallSet, brain: Brain, langgraph: Service | None) -> None:
+def _doors(recall_set: RecallSet, brain: Brain) -> None:
     calls = {"search": brain.search, "prompt with a query": brain.prompt, "prompt": lambda query: brain.prompt()}
     for revision in MCP_REVISIONS:
         calls[f"MCP {revision} search"] = lambda query, revision=revision: brain.tool(
@@ -71,8 +75,6 @@ def _doors(recall_set: RecallSet, brain: Brain, langgraph: Service | None) -> No
             "recall", {"query": query}, revision
         )
         calls[f"MCP {revision} recall"] = lambda query, revision=revision: brain.tool("recall", {}, revision)
-    if langgraph:
-        calls["langgraph search"] = langgraph.search
     queries = [question.text for question in recall_set.questions]
     # Each call starts at another question, so that none finds the database warmed for its query by the one before.
     shifted = {name: partial(_ask_ahead, call, queries, 17 * n) for n, (name, call) in enumerate(calls.items())}
@@ -85,5 +87,5 @@ def _doors(recall_set: RecallSet, brain: Brain, langgraph: Service | None) -> No
     print(f"\nEvidence in the text of GET /prompt?q=: {in_prompt:.1f}")
 
 
-def _ask_ahead(call, queries: list[str], ahead: int, position: str):
+def _ask_ahead(call: Callable[[str], Any], queries: list[str], ahead: int, position: str) -> Any:
     return call(queries[(int(position) + ahead) % len(queries)] if position.isdigit() else position)

@@ -56,9 +56,8 @@ PROPOSALS = [
     },
     {
         "agent": "Support assistant",
-        "chat_title": "Holiday opening hours",
-        "text": "Subscriptions can be paused for up to three months.",
-        "topic": "Customers",
+        "chat_title": "Quote for a hotel",
+        "text": "A discount above 15% needs the sales lead's approval.",
     },
 ]
 

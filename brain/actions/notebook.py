@@ -1,8 +1,8 @@
 """Receipts and gaps wait here, in the web process, so that no request waits on them. A crash loses the last few."""
 
 from collections import deque
-from datetime import timedelta
-from typing import Any, NamedTuple
+from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID, uuid4
 
 import orjson
@@ -11,7 +11,6 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.actors import Actor
-from accounts.models import Membership
 from brain.models import Chat, Gap, Receipt, Source
 from brain.models.gaps import GAP_LIMIT
 from brain.recall.gaps import GAP_LIFETIME
@@ -21,12 +20,25 @@ from brain.text.fingerprints import fingerprint
 RECEIPT_LIFETIME = timedelta(days=30)
 MOST_WAITING = 5000
 
-# Rows go in key order, so that two processes can't deadlock.
+# Rows go in key order, so that two processes can't deadlock. The member may have gone since the call.
 _ADD_RECEIPTS = """
+    WITH call AS (
+        SELECT * FROM json_to_recordset(%s)
+            AS (team_id uuid, person_id uuid, agent_id uuid, key text, is_named bool, via text, facts json)
+        WHERE (team_id, person_id) IN (SELECT team_id, person_id FROM accounts_membership)
+    ), chat AS (
+        INSERT INTO brain_chat (uuid, team_id, person_id, key, agent_id, is_named, title, last_call_at)
+        SELECT DISTINCT ON (team_id, person_id, key)
+            gen_random_uuid(), team_id, person_id, key, agent_id, is_named, '', now()
+        FROM call ORDER BY team_id, person_id, key
+        ON CONFLICT (team_id, person_id, key) DO UPDATE SET last_call_at = now()
+        RETURNING id, team_id, person_id, key
+    )
     INSERT INTO brain_receipt (team_id, chat_id, fact_uuid, version, via, given_at, retracted)
-    SELECT chat.team_id, chat.id, fact, version, via, now(), false
-    FROM json_to_recordset(%s) given (chat int8, fact uuid, version int, via text)
-    JOIN brain_chat chat ON chat.id = given.chat ORDER BY chat.id, fact
+    SELECT DISTINCT ON (chat.id, fact) team_id, chat.id, fact, version, via, now(), false
+    FROM call JOIN chat USING (team_id, person_id, key),
+        LATERAL (SELECT (pair->>0)::uuid AS fact, (pair->>1)::int AS version FROM json_array_elements(facts) pair) given
+    ORDER BY chat.id, fact, version DESC
     ON CONFLICT (chat_id, fact_uuid) DO UPDATE
     SET version = excluded.version, via = excluded.via, given_at = excluded.given_at, retracted = false
     WHERE brain_receipt.retracted OR brain_receipt.version < excluded.version
@@ -39,20 +51,16 @@ _ADD_GAP = """
 """
 
 
-class _Given(NamedTuple):
-    actor: Actor
-    chat: str
-    via: str
-    facts: list[tuple[UUID, int]]
-
-
-_given: deque[_Given] = deque(maxlen=MOST_WAITING)
-_gaps: deque[tuple[UUID, str, Any]] = deque(maxlen=MOST_WAITING)
+_given: deque[dict[str, Any]] = deque(maxlen=MOST_WAITING)
+_gaps: deque[tuple[UUID, str, datetime]] = deque(maxlen=MOST_WAITING)
 
 
 def note_given(actor: Actor, chat: str, via: str, facts: list[tuple[UUID, int]]) -> None:
     if facts:
-        _given.append(_Given(actor, chat, via, facts))
+        who = {"team_id": actor.team_id, "person_id": actor.person_id, "agent_id": actor.agent_id}
+        _given.append(
+            who | {"key": chat_key(chat, actor.agent_id), "is_named": is_named(chat), "via": via, "facts": facts}
+        )
 
 
 def note_gap(actor: Actor, query: str) -> None:
@@ -69,7 +77,7 @@ def write_notes() -> None:
     given, gaps = [_given.popleft() for _ in range(len(_given))], [_gaps.popleft() for _ in range(len(_gaps))]
     with connection.cursor() as cursor:
         if given:
-            cursor.execute(_ADD_RECEIPTS, [orjson.dumps(_receipt_rows(given)).decode()])
+            cursor.execute(_ADD_RECEIPTS, [orjson.dumps(given).decode()])
         for team, text, asked_at in gaps:
             cursor.execute(_ADD_GAP, [uuid4(), asked_at.date(), fingerprint(text), text, team, asked_at])
 
@@ -80,27 +88,3 @@ def clear_expired() -> None:
     Receipt.objects.filter(given_at__lt=now - RECEIPT_LIFETIME).delete()
     proposed = Exists(Source.objects.filter(chat=OuterRef("id")))
     Chat.objects.filter(~proposed, last_call_at__lt=now - RECEIPT_LIFETIME).delete()
-
-
-def _receipt_rows(given: list[_Given]) -> list[dict[str, Any]]:
-    # A team or a member may have gone since.
-    members = set(
-        Membership.objects.filter(
-            team__in={each.actor.team_id for each in given}, person__in={each.actor.person_id for each in given}
-        ).values_list("team", "person")
-    )
-    chats: dict[tuple[UUID, UUID, str], Chat] = {}
-    rows: dict[tuple[Any, int], tuple[Chat, UUID, int, str]] = {}
-    for actor, chat, via, facts in given:
-        if (actor.team_id, actor.person_id) in members:
-            key = actor.team_id, actor.person_id, chat_key(chat, actor.agent_id)
-            if key not in chats:
-                chats[key] = Chat(
-                    team_id=key[0], person_id=key[1], key=key[2], agent_id=actor.agent_id, is_named=is_named(chat)
-                )
-            rows |= {(key, id.int): (chats[key], id, version, via) for id, version in facts}
-    in_order = [chats[key] for key in sorted(chats)]
-    Chat.objects.bulk_create(
-        in_order, update_conflicts=True, update_fields=["last_call_at"], unique_fields=["team", "person", "key"]
-    )
-    return [{"chat": chat.id, "fact": id, "version": version, "via": via} for chat, id, version, via in rows.values()]

@@ -63,7 +63,7 @@ def serve_prompt(
     prompt = prompt_for(actor, query=query)
     retractions = [] if chat_is_new else take_retractions(actor, chat)
     note_recall(actor)
-    notebook.note_given(actor, chat, Receipt.Via.PROMPT, [(fact.id, fact.version) for fact in prompt.chosen])
+    notebook.note_given(actor, chat, Receipt.Via.PROMPT, prompt.versions)
     return prompt, retractions
 
 

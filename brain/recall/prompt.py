@@ -1,6 +1,5 @@
 """Which facts an agent is given."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
@@ -38,20 +37,13 @@ def prompt_for(actor: Actor, *, query: str = "") -> Prompt:
     return assemble([*relevant, *standing], known=known_in(spaces))
 
 
-def effects_on_prompt(actor: Actor, changes: Sequence[tuple[Draft, set[UUID]]]) -> list[Effect]:
-    """Each change is a new fact, with the ids of those that it would replace."""
-    spaces = visible_spaces(actor)
+def effect_on_prompt(spaces: Spaces, draft: Draft, replaced: set[UUID]) -> Effect:
     standing, now = _by_standing(spaces)
-    effects = []
-    for draft, replaced in changes:
-        new = PromptFact(fold_case(draft.topic), 0, UUID(int=0), 1, draft.topic, draft.text)
-        kept = [fact for fact in standing if fact.id not in replaced] if replaced else standing
-        then = assemble([new, *kept], known=known_in(spaces) + 1 - len(replaced))
-        staying = {fact.key for fact in then.chosen}
-        effects.append(
-            Effect(then, [fact for fact in now.chosen if fact.key not in staying and fact.id not in replaced])
-        )
-    return effects
+    new = PromptFact(fold_case(draft.topic), 0, UUID(int=0), 1, draft.topic, draft.text)
+    kept = [fact for fact in standing if fact.id not in replaced] if replaced else standing
+    then = assemble([new, *kept], known=known_in(spaces) + 1 - len(replaced))
+    staying = {fact.key for fact in then.chosen}
+    return Effect(then, [fact for fact in now.chosen if fact.key not in staying and fact.id not in replaced])
 
 
 @lru_cache(maxsize=512)

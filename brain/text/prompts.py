@@ -44,6 +44,10 @@ class Prompt:
         return tuple(fact.id for fact in self.chosen)
 
     @cached_property
+    def versions(self) -> list[tuple[UUID, int]]:
+        return [(fact.id, fact.version) for fact in self.chosen]
+
+    @cached_property
     def etag(self) -> str:
         return f'"{text_hash(f"{self.text}{[fact.key for fact in self.chosen]}{self.omitted}")}"'
 

@@ -1,5 +1,3 @@
-import socket
-from email import message_from_bytes, policy
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -8,19 +6,13 @@ from django.utils import timezone
 from accounts.actions.invitations import invite_people
 from accounts.models import OutgoingMail
 from accounts.tasks import send_mail
-
-
-class Inbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
+from tests.support.loopback import Inbox, free_port
 
 
 @pytest.fixture
 def smtp(settings):
     """A mail server that is configured but not started yet."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "accounts.mail.OutboxBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
     controller = Controller(Inbox(), hostname="127.0.0.1", port=port)

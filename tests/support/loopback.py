@@ -1,10 +1,11 @@
-"""A stand-in for a public host: a stubbed resolver, and an HTTPS server on loopback that gets every connection."""
+"""Stand-ins for outside servers, all on loopback."""
 
 import json
 import socket
 import ssl
 import threading
 from contextlib import contextmanager
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import trustme
@@ -32,6 +33,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def stand_in_host(name, monkeypatch, folder):
+    """A stubbed resolver, and an HTTPS server that gets every connection."""
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert(name).configure_cert(context)
     authority.cert_pem.write_to_path(folder / "ca.pem")
@@ -53,3 +55,16 @@ def stand_in_host(name, monkeypatch, folder):
         threading.Thread(target=host.serve_forever, args=[0.01], daemon=True).start()
         yield host
         host.shutdown()
+
+
+class Inbox(list):
+    """A handler for aiosmtpd."""
+
+    async def handle_DATA(self, server, session, envelope):
+        self.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]

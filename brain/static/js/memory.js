@@ -1,56 +1,60 @@
-// Keeps the page steady while its regions refresh.
+// Keeps the page steady while its regions are swapped: nobody loses their place, their focus or what they typed.
 
-// The list does not refresh itself under someone who is working in it: in a form, or among facts that "Show more" added.
-let changedInList = false;
-const isBusy = (region) => region.id === "known" && (region.querySelector("[data-open]:focus-within, .htmx-request") || (region.dataset.extended && changedInList));
+const byId = (id) => document.getElementById(id);
+let lastChangeWasInList = false;
+let afterSwap = [];
+
+// The list does not refresh itself under someone who is working in it, or among facts that "Show more" added.
+function isBusy(list) {
+  const inUse = list.querySelector("[data-open]:focus-within, .htmx-request");
+  return Boolean(inUse || (list.dataset.extended && lastChangeWasInList));
+}
+
+// When a card goes, the keyboard moves to its neighbour rather than to the top of the page.
+function passFocusOn(piece) {
+  const neighbour = piece.nextElementSibling ?? piece.previousElementSibling;
+  const heirs = [piece.id, neighbour?.id, piece.closest("#queue") ? "queue-heading" : "content"];
+  return () => {
+    const heir = heirs.map(byId).find(Boolean);
+    if (document.activeElement === document.body) heir.focus({ preventScroll: !heir.matches(".proposal") });
+  };
+}
+
+function keepOpenForm(form) {
+  return () => {
+    if (form.isConnected) return;
+    if (byId(form.id)) {
+      byId(form.id).replaceWith(form);
+    } else {
+      const card = Object.assign(document.createElement("div"), { className: "card rows" });
+      card.append(form);
+      byId("known").prepend(card);
+    }
+    htmx.process(form);
+  };
+}
+
+// The next fact may be half typed by the time that the last one is saved.
+function keepNextFact(form, sent) {
+  const next = form.elements.text.value.replace(sent, "");
+  return () => (byId("add").elements.text.value = next);
+}
 
 document.addEventListener("htmx:confirm", (event) => {
   const region = event.detail.elt;
-  if (isBusy(region) || (document.hidden && region.id === "queue")) event.preventDefault();
+  if ((region.id === "known" && isBusy(region)) || (region.id === "queue" && document.hidden)) event.preventDefault();
 });
-
-let focusAfterSwap = [];
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const { target, requestConfig } = detail;
-  if (requestConfig.elt === target && isBusy(target)) detail.shouldSwap = false;
-  if (target.id === "more") document.getElementById("known").dataset.extended = "yes";
-  // When a card goes, the keyboard moves to its neighbour rather than to the top of the page.
-  if (target.matches("[data-piece]") && target.contains(document.activeElement)) {
-    const neighbour = target.nextElementSibling ?? target.previousElementSibling;
-    focusAfterSwap = [target.id, neighbour?.id, target.closest("#queue") ? "queue-heading" : "content"];
-  }
+  const { target, requestConfig, xhr } = detail;
+  if (target.id === "known" && requestConfig.elt === target && isBusy(target)) detail.shouldSwap = false;
+  if (!detail.shouldSwap) return;
+
+  if (requestConfig.verb === "post" && target.id !== "add-hints") lastChangeWasInList = !!target.closest("#known");
+  if (target.id === "more") byId("known").dataset.extended = "yes";
+  if (target.id === "known") afterSwap = [...target.querySelectorAll("[data-open]")].map(keepOpenForm);
+  if (target.id === "add" && xhr.status === 200) afterSwap = [keepNextFact(target, requestConfig.formData.get("text"))];
+  if (target.matches("[data-piece]") && target.contains(document.activeElement)) afterSwap = [passFocusOn(target)];
 });
 
-document.addEventListener("htmx:afterSwap", () => {
-  const next = focusAfterSwap.map((id) => document.getElementById(id)).find(Boolean);
-  focusAfterSwap = [];
-  if (document.activeElement === document.body) next?.focus({ preventScroll: !next.matches(".proposal") });
-});
-
-// What a person has typed outlives a swap: an edit that is open in the list, and the next fact in the Add box.
-let afterSwap = null;
-
-document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig, xhr } }) => {
-  if (requestConfig.verb === "post" && target.id !== "add-hints") changedInList = Boolean(target.closest("#known"));
-  if (target.id === "known") {
-    const open = [...target.querySelectorAll("[data-open]")];
-    afterSwap = () => open.forEach(putBack);
-  } else if (target.id === "add" && xhr.status === 200) {
-    const next = target.elements.text.value.replace(requestConfig.formData.get("text"), "");
-    afterSwap = () => (document.getElementById("add").elements.text.value = next);
-  }
-});
-
-function putBack(form) {
-  if (form.isConnected) return;
-  const row = document.getElementById(form.id);
-  if (row) row.replaceWith(form);
-  else document.getElementById("known").insertAdjacentElement("afterbegin", Object.assign(document.createElement("div"), { className: "card rows" })).append(form);
-  htmx.process(form);
-}
-
-document.addEventListener("htmx:afterSwap", () => {
-  afterSwap?.();
-  afterSwap = null;
-});
+document.addEventListener("htmx:afterSwap", () => afterSwap.splice(0).forEach((step) => step()));

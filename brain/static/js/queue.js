@@ -5,11 +5,13 @@ const cards = document.getElementById("cards");
 const TEXT_FIELDS = "input:not([type=checkbox]), textarea, select";
 let reopened = [];
 
-const isInUse = (card) => card.matches("[data-open], .htmx-request") || card.querySelector("details[open], .htmx-request");
+const isInUse = (card) =>
+  card.matches("[data-open], .htmx-request") || card.querySelector("details[open], .htmx-request");
 
 function replaceCard(card, fresh) {
   const hadFocus = card.contains(document.activeElement);
-  fresh.querySelector("[type=checkbox]").checked = card.querySelector("[type=checkbox]:checked")?.value === fresh.querySelector("[type=checkbox]").value;
+  fresh.querySelector("[type=checkbox]").checked =
+    card.querySelector("[type=checkbox]:checked")?.value === fresh.querySelector("[type=checkbox]").value;
   card.replaceWith(fresh);
   if (hadFocus) fresh.focus({ preventScroll: true });
 }
@@ -29,10 +31,15 @@ function update(fresh) {
     else if (shown.dataset.signature !== card.dataset.signature && !inUse.includes(shown)) replaceCard(shown, card);
     previous = document.getElementById(card.id);
   }
-  if (!document.activeElement.matches(TEXT_FIELDS)) reopened.map((id) => document.getElementById(id)).find(Boolean)?.focus();
+  if (!document.activeElement.matches(TEXT_FIELDS))
+    reopened
+      .map((id) => document.getElementById(id))
+      .find(Boolean)
+      ?.focus();
   reopened = [];
   // If the card under the keyboard went, the next key must not decide on another, unseen.
-  if (hadFocus && document.activeElement === document.body) document.getElementById("queue-heading").focus({ preventScroll: true });
+  if (hadFocus && document.activeElement === document.body)
+    document.getElementById("queue-heading").focus({ preventScroll: true });
 
   for (const id of ["queue-age", "queue-foot"]) document.getElementById(id).replaceWith(fresh.getElementById(id));
   if (inUse.length) document.getElementById("queue-state").value = ""; // those cards are still to be brought up to date
@@ -41,7 +48,8 @@ function update(fresh) {
     filters.hidden = freshFilters.hidden;
     filters.replaceChildren(...freshFilters.querySelectorAll("select, input"));
   }
-  for (const count of document.querySelectorAll("[data-waiting]")) count.textContent = fresh.querySelector("[data-waiting]").textContent;
+  for (const count of document.querySelectorAll("[data-waiting]"))
+    count.textContent = fresh.querySelector("[data-waiting]").textContent;
   htmx.process(cards);
 }
 
@@ -52,11 +60,13 @@ queue.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig } }) => {
-  if (requestConfig.elt.matches("[data-undo]")) reopened = requestConfig.formData.getAll("seen").map((seen) => `proposal-${seen.split(":")[0]}`);
+  if (requestConfig.elt.matches("[data-undo]"))
+    reopened = requestConfig.formData.getAll("seen").map((seen) => `proposal-${seen.split(":")[0]}`);
 });
 
 queue.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-select-all]")) for (const box of cards.querySelectorAll("[type=checkbox]")) box.checked = true;
+  if (target.matches("[data-select-all]"))
+    for (const box of cards.querySelectorAll("[type=checkbox]")) box.checked = true;
 });
 
 document.addEventListener("keydown", (event) => {
@@ -64,7 +74,8 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches(TEXT_FIELDS)) return;
   const card = target.closest("#cards > *");
   const step = { j: "next", k: "previous", ...(card && { ArrowDown: "next", ArrowUp: "previous" }) }[key];
-  const control = key === "u" ? document.querySelector("[data-undo] button") : card?.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const control =
+    key === "u" ? document.querySelector("[data-undo] button") : card?.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (step) (card ? card[`${step}ElementSibling`] : cards.firstElementChild)?.focus();
   else if (control && !event.repeat) control.click();
   else return;

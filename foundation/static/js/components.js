@@ -10,7 +10,8 @@ function showError(text) {
 
 // Warnings and errors stay until they are clicked or replaced. The others are only hidden, so that Undo's key still works.
 function expireToasts() {
-  for (const toast of toasts.querySelectorAll(".success, .info")) setTimeout(() => (toast.hidden = true), TOAST_MILLISECONDS);
+  for (const toast of toasts.querySelectorAll(".success, .info"))
+    setTimeout(() => (toast.hidden = true), TOAST_MILLISECONDS);
 }
 new MutationObserver(expireToasts).observe(toasts, { childList: true });
 expireToasts();
