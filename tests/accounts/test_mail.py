@@ -1,4 +1,3 @@
-
 import pytest
 from aiosmtpd.controller import Controller
 from django.utils import timezone
