@@ -82,7 +82,7 @@ def _suggested_topic(draft: Draft, similar: list[Similar]) -> str | None:
 
 
 def _speakers(ids: list[UUID]) -> dict[UUID, set[UUID | None]]:
-    speakers = defaultdict(set)
+    speakers: dict[UUID, set[UUID | None]] = defaultdict(set)
     proposers, repeaters = (
         table.objects.filter(fact__uuid__in=ids).values_list("fact__uuid", "person") for table in (Source, Echo)
     )
