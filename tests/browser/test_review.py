@@ -89,7 +89,7 @@ def test_undo_bulk_and_live_updates_leave_an_open_edit_alone(team):
     page.get_by_label("Fact", exact=True).fill("Half typed")
     team.admin.post(f"/proposals/{ids[2]}/dismiss", json={"version": 1})
     team.propose("Five", topic="B")
-    expect(card(page, "Five")).to_be_visible(timeout=15_000)
+    expect(card(page, "Five")).to_be_visible()
     expect(card(page, "Three")).to_have_count(0)
     expect(page.get_by_label("Fact", exact=True)).to_be_focused()
     expect(page.get_by_label("Fact", exact=True)).to_have_value("Half typed")
@@ -187,7 +187,7 @@ def test_nothing_takes_the_keyboard_or_the_text_from_someone_who_is_typing(team)
     box = page.get_by_label("Add something every agent should know")
     box.click()
     team.propose("A newcomer")
-    expect(card(page, "A newcomer")).to_be_visible(timeout=15_000)
+    expect(card(page, "A newcomer")).to_be_visible()
     expect(box).to_be_focused()
 
     held = []

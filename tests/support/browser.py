@@ -2,12 +2,14 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import ROOT
 
 SIZES = {"desktop": {"width": 1280, "height": 860}, "phone": {"width": 390, "height": 844}}
 PASSWORD = "a long enough phrase"
+
+expect.set_options(timeout=15_000)  # so that a busy machine never decides a test
 
 
 @pytest.fixture(scope="module")

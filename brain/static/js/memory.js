@@ -2,7 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 let lastChangeWasInList = false;
-let afterSwap = [];
+// htmx swaps in the same task as its beforeSwap event, and sends no afterSwap when a piece is swapped for nothing.
+const afterSwap = (step) => queueMicrotask(step);
 
 // The list does not refresh itself under someone who is working in it, or among facts that "Show more" added.
 function isBusy(list) {
@@ -52,9 +53,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
   if (requestConfig.verb === "post" && target.id !== "add-hints") lastChangeWasInList = !!target.closest("#known");
   if (target.id === "more") byId("known").dataset.extended = "yes";
-  if (target.id === "known") afterSwap = [...target.querySelectorAll("[data-open]")].map(keepOpenForm);
-  if (target.id === "add" && xhr.status === 200) afterSwap = [keepNextFact(target, requestConfig.formData.get("text"))];
-  if (target.matches("[data-piece]") && target.contains(document.activeElement)) afterSwap = [passFocusOn(target)];
+  if (target.id === "known") [...target.querySelectorAll("[data-open]")].map(keepOpenForm).forEach(afterSwap);
+  if (target.id === "add" && xhr.status === 200) afterSwap(keepNextFact(target, requestConfig.formData.get("text")));
+  if (target.matches("[data-piece]") && target.contains(document.activeElement)) afterSwap(passFocusOn(target));
 });
-
-document.addEventListener("htmx:afterSwap", () => afterSwap.splice(0).forEach((step) => step()));

@@ -29,6 +29,7 @@ function update(fresh) {
     const shown = document.getElementById(card.id);
     if (!shown) previous ? previous.after(card) : cards.prepend(card);
     else if (shown.dataset.signature !== card.dataset.signature && !inUse.includes(shown)) replaceCard(shown, card);
+    if (cards.contains(card)) htmx.process(card);
     previous = document.getElementById(card.id);
   }
   if (!document.activeElement.matches(TEXT_FIELDS))
@@ -50,7 +51,6 @@ function update(fresh) {
   }
   for (const count of document.querySelectorAll("[data-waiting]"))
     count.textContent = fresh.querySelector("[data-waiting]").textContent;
-  htmx.process(cards);
 }
 
 queue.addEventListener("htmx:beforeSwap", ({ detail }) => {
