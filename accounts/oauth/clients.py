@@ -11,6 +11,7 @@ from foundation.links import LOOPBACK_HOSTS
 from foundation.refusals import Invalid
 from foundation.text.intake import accept_name
 
+GRANTS = ["authorization_code", "refresh_token"]
 MOST_REDIRECTS = 20
 REDIRECT_LIMIT = 2000
 
@@ -27,7 +28,7 @@ def accept_metadata(metadata: Any) -> dict[str, Any]:
     return {
         "client_name": accept_name("client_name", str(name), limit=NAME_LIMIT),
         "redirect_uris": redirects,
-        "grant_types": ["authorization_code", "refresh_token"],
+        "grant_types": GRANTS,
         "response_types": ["code"],
     }
 

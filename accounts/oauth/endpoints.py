@@ -16,14 +16,13 @@ from oauth2_provider.models import Application
 from oauth2_provider.views import RevokeTokenView, TokenView
 
 from accounts.oauth.cleanup import end_dead_connections
-from accounts.oauth.clients import accept_metadata
+from accounts.oauth.clients import GRANTS, accept_metadata
 from accounts.oauth.resources import is_ours, resource_at
 from accounts.oauth.validator import SCOPES
 from accounts.web.pages import View, open_page
 from foundation.links import public_link
 from foundation.refusals import Invalid
 
-GRANTS = ["authorization_code", "refresh_token"]
 SECRET_METHODS = ["client_secret_basic", "client_secret_post"]
 BODY_LIMIT = 64 * 1024
 # The toolkit parses parameters and looks them up as they come.

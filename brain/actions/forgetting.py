@@ -41,7 +41,7 @@ def restore_fact(actor: Actor, fact_id: UUID, *, version: int, to: int | None = 
     actor.require_admin()
     with writing(actor) as writer:
         fact = fact_under_review(actor, fact_id)
-        require_as_seen(fact, state=State(fact.state), version=version)
+        require_as_seen(fact, version=version)
         if fact.state in (State.WAITING, State.WITHDRAWN):
             raise Conflict(f"This is {fact.state}, so there is nothing to restore.", code="stale_version")
         earlier = fact.versions.filter(number=version if to is None else to).first()
@@ -59,5 +59,5 @@ def erase_fact(actor: Actor, fact_id: UUID, *, version: int) -> None:
     actor.require_admin()
     with writing(actor) as writer:
         fact = fact_under_review(actor, fact_id)
-        require_as_seen(fact, state=State(fact.state), version=version)
+        require_as_seen(fact, version=version)
         writer.erase(fact)

@@ -62,7 +62,7 @@ def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
                 "The last change to this was not an approval or a dismissal, so there is none to undo.",
                 code="stale_version",
             )
-        require_as_seen(fact, state=State(fact.state), version=version)
+        require_as_seen(fact, version=version)
         if fact.source.chat:
             require_free_slot(writer, fact.source.chat)
         draft = fact.as_proposed.draft

@@ -20,8 +20,8 @@ class Seen(NamedTuple):
     version: int
 
 
-def require_as_seen(fact: Fact, *, state: State, version: int, noun: str = "This") -> None:
-    if fact.state != state:
+def require_as_seen(fact: Fact, *, version: int, state: State | None = None, noun: str = "This") -> None:
+    if state and fact.state != state:
         message = f"{noun} is {fact.state}, not {state}: someone may have got there first."
     elif fact.version != version:
         message = f"{noun} has changed since you saw it."

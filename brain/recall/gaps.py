@@ -9,9 +9,8 @@ from django.db.models import Max, Min, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.actors import Actor
-from brain.embeddings.reviewing import vector_of
 from brain.models import Gap
-from brain.text.relations import word_overlap
+from brain.recall.similar import similarity_of
 
 GAP_LIFETIME = timedelta(days=30)
 MOST_WORDINGS = 150
@@ -36,7 +35,8 @@ def gap_groups(actor: Actor) -> list[GapGroup]:
     rows = wordings.annotate(wording=Min("text"), asked=Sum("times"), last=Max("day"), ids=ArrayAgg("id"))
     groups: list[GapGroup] = []
     for row in rows.order_by("-asked", "-last", "wording")[:MOST_WORDINGS]:
-        group = next((each for each in groups if _same_question(row["wording"], each.wordings[0])), None)
+        alike = (each for each in groups if similarity_of(row["wording"], each.wordings[0]) >= SAME_QUESTION)
+        group = next(alike, None)
         if group is None:
             groups.append(group := GapGroup())
         group.wordings.append(row["wording"])
@@ -44,8 +44,3 @@ def gap_groups(actor: Actor) -> list[GapGroup]:
         group.times += row["asked"]
         group.last_asked = max(group.last_asked, row["last"])
     return sorted(groups, key=lambda group: -group.times)
-
-
-def _same_question(one: str, other: str) -> bool:
-    first, second = vector_of(one), vector_of(other)
-    return bool((word_overlap(one, other) if first is None or second is None else first @ second) >= SAME_QUESTION)

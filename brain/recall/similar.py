@@ -10,7 +10,6 @@ from pgvector import HalfVector
 from accounts.actors import Actor
 from brain.embeddings.model import current_embedder
 from brain.embeddings.reviewing import vector_of
-from brain.embeddings.words import Floats
 from brain.models import State
 from brain.recall.candidates import nearest_known
 from brain.recall.spaces import keys_of, visible_spaces
@@ -91,7 +90,7 @@ def similar_facts(
     for position, id, text, topic, version, state, cosine in fetch_prepared(
         _SIMILAR.format(nearest=nearest), parameters
     ):
-        similarity = _similarity(texts[position], vectors[position], text) if cosine is None else cosine
+        similarity = similarity_of(texts[position], text) if cosine is None else cosine
         if similarity >= CLOSE and not (own_ids and id == own_ids[position]):
             found[position].append(
                 Similar(id, text, topic, version, state, similarity, relation(texts[position], text, similarity))
@@ -99,8 +98,8 @@ def similar_facts(
     return [_worth_showing(found[position]) for position in range(len(texts))]
 
 
-def _similarity(text: str, vector: Floats | None, other: str) -> float:
-    other_vector = None if vector is None else vector_of(other)
+def similarity_of(text: str, other: str) -> float:
+    vector, other_vector = vector_of(text), vector_of(other)
     return word_overlap(text, other) if vector is None or other_vector is None else float(vector @ other_vector)
 
 
