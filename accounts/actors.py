@@ -12,6 +12,7 @@ from accounts.models import AuditEvent, Membership, Role, Scope, Team
 from foundation.refusals import Forbidden
 
 _SCOPES = list(Scope)
+_SYSTEM = "system"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,7 @@ class Actor:
     """Built from a credential, never from what a request says about itself."""
 
     team_id: UUID
-    person_id: UUID
+    person_id: Any  # a UUID, but for the system actor
     role: str
     scope: str
     agent_id: UUID | None = None
@@ -29,9 +30,18 @@ class Actor:
         """Someone at a browser, whom only their role limits."""
         return cls(membership.team_id, membership.person_id, membership.role, Scope.ADMIN)
 
+    @classmethod
+    def system(cls, team_id: UUID) -> "Actor":
+        """Scheduled work in one team. It can propose, and never approve."""
+        return cls(team_id, None, _SYSTEM, Scope.PROPOSE)
+
+    @property
+    def is_system(self) -> bool:
+        return self.role == _SYSTEM
+
     @property
     def is_admin(self) -> bool:
-        return self.role != Role.MEMBER and self.scope == Scope.ADMIN
+        return self.scope == Scope.ADMIN and self.role != Role.MEMBER
 
     @property
     def is_owner(self) -> bool:
@@ -51,7 +61,7 @@ class Actor:
         if not self.is_owner:
             raise Forbidden("Only the team's owners can do this.")
 
-    def event(self, action: str, subject: UUID, **context: Any) -> AuditEvent:
+    def event(self, action: str, subject: UUID, *, private: bool = False, **context: Any) -> AuditEvent:
         """An unsaved history row, to be saved in the transaction that makes the change."""
         return AuditEvent(
             team_id=self.team_id,
@@ -60,6 +70,7 @@ class Actor:
             action=action,
             subject=subject,
             context=context,
+            is_private=private,
         )
 
 
@@ -71,6 +82,7 @@ def team_transaction(actor: Actor) -> Iterator[Team]:
     """
     with transaction.atomic():
         team = Team.objects.select_for_update(no_key=True).filter(id=actor.team_id).first()
-        if team is None or not team.memberships.filter(person_id=actor.person_id, role=actor.role).exists():
+        holds_role = Membership.objects.filter(team=actor.team_id, person=actor.person_id, role=actor.role)
+        if team is None or not (actor.is_system or holds_role.exists()):
             raise Forbidden("Your role in this team has just changed, and nothing was saved.")
         yield team

@@ -29,7 +29,7 @@ def _teach_encoded(connection: Any, **signal: Any) -> None:
     connection.connection.adapters.register_dumper(Encoded, _EncodedDumper)
 
 
-def fetch_prepared(statement: str, parameters: Parameters) -> list[tuple[Any, ...]]:
+def fetch_prepared(statement: str, parameters: Parameters, *, repeatable: bool = True) -> list[tuple[Any, ...]]:
     """Runs a read on Django's connection, planned once per connection.
 
     Django's own cursors put the values into the text, so Postgres plans each call anew, which takes
@@ -41,7 +41,7 @@ def fetch_prepared(statement: str, parameters: Parameters) -> list[tuple[Any, ..
         return _fetch(database, statement, parameters)
     except OperationalError:
         # Postgres may have restarted. A read can be repeated, which spares every request Django's health check.
-        if not was_open or database.in_atomic_block or database.is_usable():
+        if not (repeatable and was_open) or database.in_atomic_block or database.is_usable():
             raise
         database.close()
         return _fetch(database, statement, parameters)
@@ -61,15 +61,34 @@ def insert_rows(rows: Sequence[Model]) -> None:
     """As bulk_create, ids included, in a third of the time: Postgres unpacks one JSON value, not thousands."""
     if not rows:
         return
-    meta = rows[0]._meta
-    columns = [field.attname for field in meta.concrete_fields if not field.primary_key]
-    names = ", ".join(f'"{column}"' for column in columns)
-    values = orjson.dumps([{column: getattr(row, column) for column in columns} for row in rows]).decode()
+    table, names, values = _as_json(rows)
     with connections["default"].cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {meta.db_table} ({names}) "
-            f"SELECT {names} FROM json_populate_recordset(NULL::{meta.db_table}, %s) RETURNING id",
+            f"INSERT INTO {table} ({names}) "
+            f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s) RETURNING id",
             [values],
         )
         for row, (key,) in zip(rows, cursor.fetchall(), strict=True):
             row.pk, row._state.adding, row._state.db = key, False, "default"
+
+
+def update_rows(rows: Sequence[Model]) -> None:
+    """Saves every field of every row, in one statement."""
+    if not rows:
+        return
+    table, names, values = _as_json(rows)
+    new = ", ".join(f"new.{name}" for name in names.split(", "))
+    with connections["default"].cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET ({names}) = ({new}) FROM json_populate_recordset(NULL::{table}, %s) new "
+            f"WHERE {table}.id = new.id AND {table}.id = ANY(%s)",
+            [values, [row.pk for row in rows]],
+        )
+
+
+def _as_json(rows: Sequence[Model]) -> tuple[str, str, str]:
+    """The table, its columns but the key, and the rows. What is left out of a row is null."""
+    meta = rows[0]._meta
+    columns = [field.attname for field in meta.concrete_fields]
+    values = [{name: value for name in columns if (value := getattr(row, name)) is not None} for row in rows]
+    return meta.db_table, ", ".join(f'"{name}"' for name in columns if name != "id"), orjson.dumps(values).decode()

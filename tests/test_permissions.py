@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from html import unescape
 from uuid import uuid4
 
 import pytest
@@ -12,18 +13,20 @@ from django.urls import get_resolver, resolve
 from accounts.actions import invitations
 from accounts.models import Connection
 from brain.models import Chat, Preferences
-from tests.support.cast import Api
+from tests.support.cast import Api, Someone
 from tests.support.database import every_row
 from tests.support.oauth import sign_in
 
 ADMINS = {"admin", "owner"}
-PEOPLE = ADMINS | {"member"}
+PEOPLE = ADMINS | {"member", "reviewer"}
 ADMIN_TOKENS = {"admin token", "owner token"}
-PROPOSING_TOKENS = ADMIN_TOKENS | {"propose token", "owner by OAuth", "member token", "member's admin token"}
+ADMIN_SCOPE = ADMIN_TOKENS | {"member's admin token", "reviewer's admin token"}
+PROPOSING_TOKENS = ADMIN_SCOPE | {"propose token", "owner by OAuth", "member token"}
 TOKENS = PROPOSING_TOKENS | {"read token"}
 OUTSIDERS = {"other team", "other team's token"}
 EVERYONE = PEOPLE | TOKENS | OUTSIDERS | {"anonymous"}
 
+REVIEWER = {"reviewer", "reviewer's admin token"}
 VERSION = {"version": 1}
 # Method, address, body, and who is let in. An outsider is let into an address without an id, in their own team.
 ROWS = [
@@ -32,7 +35,7 @@ ROWS = [
     ("GET", "/api/v1/prompt", None, TOKENS),
     ("POST", "/api/v1/prompt", {}, TOKENS),
     ("GET", "/api/v1/status", None, TOKENS),
-    ("GET", "/api/v1/proposals", None, ADMIN_TOKENS),
+    ("GET", "/api/v1/proposals", None, ADMIN_TOKENS | {"reviewer's admin token"}),
     ("POST", "/api/v1/proposals", {"text": "New"}, PROPOSING_TOKENS),
     ("GET", "/api/v1/proposals/mine", None, PROPOSING_TOKENS),
     ("GET", "/api/v1/proposals/{proposal}", None, ADMIN_TOKENS),
@@ -50,23 +53,106 @@ ROWS = [
         "POST",
         "/api/v1/proposals/bulk",
         {"decision": "approve", "proposals": [{"id": uuid4(), **VERSION}]},
-        ADMIN_TOKENS,
+        ADMIN_SCOPE,
     ),
     ("POST", "/api/v1/proposals/{dismissed}/reopen", VERSION, ADMIN_TOKENS),
-    ("POST", "/api/v1/facts/hints", {"text": "Oak's fact"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/facts/hints", {"text": "A known fact"}, ADMIN_TOKENS),
     ("POST", "/api/v1/facts/forget", {"chat": "{chat}"}, ADMIN_TOKENS),
     ("POST", "/api/v1/facts/forget", {"person": "{person}"}, ADMIN_TOKENS),
     ("POST", "/api/v1/facts/forget", {"agent": "{agent}"}, ADMIN_TOKENS),
     ("POST", "/api/v1/facts/{dismissed}/restore", VERSION, ADMIN_TOKENS),
     ("POST", "/api/v1/facts/{fact}/erase", VERSION, ADMIN_TOKENS),
+    *(("GET", f"/api/v1/{path}", None, ADMIN_TOKENS) for path in ("facts/{fact}/chats", "audit", "settings", "gaps")),
+    ("GET", "/api/v1/chats", None, ADMIN_SCOPE),
+    ("GET", "/api/v1/chats/{chat}/facts", None, ADMIN_TOKENS | {"member's admin token"}),
     *(
-        ("GET", f"/api/v1/{path}", None, ADMIN_TOKENS)
-        for path in ("facts/past", "facts/{fact}/chats", "audit", "settings", "gaps")
+        ("GET", f"/api/v1/facts/{path}", None, ADMIN_TOKENS | {"reviewer's admin token"})
+        for path in ("past", "to-check")
     ),
     *(
-        ("GET", path, None, ADMIN_TOKENS | {"member's admin token"})
-        for path in ("/api/v1/chats", "/api/v1/chats/{chat}/facts")
+        ("GET", f"/api/v1/{path}?space=personal", None, ADMIN_SCOPE)
+        for path in ("proposals", "facts/past", "facts/to-check")
     ),
+    *(
+        ("GET", f"/api/v1/{path}", None, TOKENS)
+        for path in ("prompt/explain", "fetch?id={fact}", "topics", "tags", "map", "spaces", "spaces/personal")
+    ),
+    ("GET", "/api/v1/prompt/explain?agent={agent}", None, ADMIN_TOKENS),
+    ("GET", "/api/v1/facts/{fact}/ratings", None, ADMIN_SCOPE),
+    ("POST", "/api/v1/facts/{fact}/ratings", {"rating": "outdated"}, PROPOSING_TOKENS),
+    ("POST", "/api/v1/facts/{fact}/confirm", VERSION, ADMIN_TOKENS),
+    ("POST", "/api/v1/topics/rename", {"old": "General", "new": "Other"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/tags/rename", {"old": "tree", "new": "wood"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/spaces", {"name": "New"}, ADMIN_TOKENS),
+    ("PATCH", "/api/v1/spaces/{group}", {"name": "New"}, ADMIN_TOKENS),
+    ("GET", "/api/v1/spaces/{group}/contents", None, ADMIN_TOKENS),
+    ("POST", "/api/v1/spaces/{group}/clear", {"mark": "{mark}"}, ADMIN_TOKENS),
+    ("DELETE", "/api/v1/spaces/{group}?mark={mark}", None, ADMIN_TOKENS),
+    *((method, "/api/v1/spaces/team/recall", {}, ADMIN_TOKENS) for method in ("GET", "PATCH")),
+    ("POST", "/api/v1/facts", {"text": "New", "space": "personal"}, ADMIN_SCOPE),
+    ("POST", "/api/v1/proposals", {"text": "New", "space": "personal"}, PROPOSING_TOKENS),
+    # The reviewer's group, which the member is not in.
+    *(
+        ("GET", f"/api/v1/{path}", None, ADMIN_TOKENS | {"reviewer's admin token"})
+        for path in ("spaces/{group}", "facts/{group_fact}", "search?q=a&space={group}", "proposals/{group_proposal}")
+    ),
+    *(
+        ("POST", f"/api/v1/proposals/{{group_proposal}}/{decision}", VERSION, ADMIN_TOKENS | {"reviewer's admin token"})
+        for decision in ("approve", "dismiss")
+    ),
+    ("POST", "/api/v1/proposals/{group_proposal}/approve", {**VERSION, "space": "team"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals/{group_proposal}/approve", {**VERSION, "pinned": True}, ADMIN_TOKENS),
+    ("POST", "/api/v1/proposals", {"text": "New", "space": "{group}"}, ADMIN_TOKENS | {"reviewer's admin token"}),
+    ("POST", "/api/v1/facts", {"text": "New", "space": "{group}"}, ADMIN_TOKENS),
+    ("PATCH", "/api/v1/facts/{group_fact}", {**VERSION, "text": "New"}, ADMIN_TOKENS),
+    ("DELETE", "/api/v1/facts/{group_fact}", None, ADMIN_TOKENS),
+    *(
+        ("GET", path, None, ADMINS | {"reviewer"})
+        for path in (
+            "/spaces/{group}",
+            "/memory?space={group}",
+            "/memory/facts/{group_fact}",
+            "/memory/map/{group_fact}",
+        )
+    ),
+    ("POST", "/memory/proposals/{group_proposal}/approve", VERSION, ADMINS | {"reviewer"}),
+    # The member's own space.
+    *(
+        ("GET", f"/api/v1/{path}", None, {"member token", "member's admin token"})
+        for path in ("facts/{own_fact}", "spaces/{own}")
+    ),
+    ("POST", "/api/v1/facts/{own_fact}/suggest", {}, {"member token", "member's admin token"}),
+    *(
+        (method, f"/api/v1/{path}", body, {"member's admin token"})
+        for method, path, body in [
+            ("POST", "proposals/{own_proposal}/approve", VERSION),
+            ("PATCH", "facts/{own_fact}", {**VERSION, "pinned": True}),
+            ("DELETE", "facts/{own_fact}", None),
+            ("POST", "facts/{own_fact}/erase", VERSION),
+            *(("GET", f"facts/{{own_fact}}/{part}", None) for part in ("history", "chats", "ratings")),
+            ("GET", "spaces/{own}/contents", None),
+        ]
+    ),
+    ("PATCH", "/api/v1/facts/{own_fact}", {**VERSION, "space": "team"}, set()),
+    *(("GET", f"/memory/facts/{{own_fact}}{page}", None, {"member"}) for page in ("", "/edit", "/ratings")),
+    *(("POST", f"/memory/facts/{{own_fact}}/{step}", VERSION, {"member"}) for step in ("pin", "confirm", "suggest")),
+    ("POST", "/memory/proposals/{own_proposal}/approve", VERSION, {"member"}),
+    *(("POST", f"/memory/facts/{{fact}}/{step}", VERSION, ADMINS) for step in ("pin", "confirm")),
+    ("POST", "/memory/facts/{fact}/ratings", {**VERSION, "rating": "outdated"}, PEOPLE),
+    *(
+        ("GET", path, None, PEOPLE)
+        for path in ("/spaces", "/memory/new", "/memory/topics", "/memory/map", "/memory/map/matches?q=fact")
+    ),
+    *(
+        ("GET", path, None, PEOPLE)
+        for path in ("/memory?view=graph", "/memory/past", "/team/alerts", "/agents/{agent}?show=out")
+    ),
+    ("POST", "/memory/new", {"text": "New"}, PEOPLE),
+    ("POST", "/team/alerts/mail", {}, PEOPLE),
+    ("POST", "/memory/topics", {"old": "General", "new": "Other"}, ADMINS),
+    *(("POST", path, {"name": "New"}, ADMINS) for path in ("/spaces", "/spaces/{group}")),
+    *((method, "/spaces/{group}/clear", {"mark": "{mark}"}, ADMINS) for method in ("GET", "POST")),
+    *((method, "/spaces/team/recall", {}, ADMINS) for method in ("GET", "POST")),
     ("PATCH", "/api/v1/settings", {"gaps": True}, ADMIN_TOKENS),
     ("POST", "/api/v1/settings/test-webhook", {}, ADMIN_TOKENS),
     ("POST", "/api/v1/gaps/answer", {"gaps": [], "text": "New"}, ADMIN_TOKENS),
@@ -79,13 +165,11 @@ ROWS = [
     ("GET", "/memory/proposals/{proposal}/edit?merge={fact}", None, ADMINS),
     ("POST", "/memory/proposals/decide", {"decision": "approve", "seen": "{proposal}:1"}, ADMINS),
     *((method, "/memory/forget?chat={chat}", None, ADMINS) for method in ("GET", "POST")),
-    *(("GET", path, None, ADMINS) for path in ("/memory/past", "/memory/gaps", "/team/audit", "/team/alerts")),
-    *(
-        ("POST", path, {"text": "New"}, ADMINS)
-        for path in ("/memory/gaps", "/memory/gaps/switch", "/team/alerts", "/team/alerts/mail")
-    ),
+    *(("GET", path, None, ADMINS) for path in ("/memory/gaps", "/team/audit")),
+    *(("POST", path, {"text": "New"}, ADMINS) for path in ("/memory/gaps", "/memory/gaps/switch", "/team/alerts")),
     ("POST", "/memory/gaps/note", {"q": "a"}, PEOPLE),
-    *(("GET", path, None, PEOPLE) for path in ("/chats", "/chats/{chat}")),
+    ("GET", "/chats", None, PEOPLE),
+    ("GET", "/chats/{chat}", None, ADMINS | {"member"}),
     ("GET", "/api/v1/schema", None, EVERYONE),
     ("GET", "/api/v1/docs", None, EVERYONE),
     ("GET", "/", None, EVERYONE),
@@ -157,11 +241,21 @@ class Stage:
         dismissed = cast.waiting("Oak's dismissed fact")
         cast.admin.api.dismiss(dismissed)
         Preferences.objects.update(webhook_url="unusable")
+        self.reviewer = Someone("reviewer", "member")
+        group = cast.group("Oak's group", reviewers=[self.reviewer])
+        cast.outsider.api.add("Elm's fact", tags=["tree"])
         return {
             "dismissed": dismissed,
             "chat": Chat.objects.get().uuid,
+            "group": group,
+            "group_fact": cast.admin.api.add("Oak's group's fact", space=group)["id"],
+            "group_proposal": self.reviewer.api.propose("Oak's group's proposal", space=group).json()["id"],
+            "mark": cast.admin.api.get(f"/spaces/{group}/contents").json()["mark"],
+            "own": cast.member.api.get("/spaces/personal").json()["id"],
+            "own_fact": cast.member.own_api.add("Oak's personal fact", space="personal")["id"],
+            "own_proposal": cast.waiting("Oak's personal proposal", space="personal", chat_title="Oak's personal chat"),
             "person": cast.member.person.id,
-            "fact": cast.admin.api.add("Oak's known fact")["id"],
+            "fact": cast.admin.api.add("Oak's known fact", tags=["tree"])["id"],
             "proposal": cast.waiting("Oak's waiting fact"),
             "agent": token.agent_id,
             "colleagues_token": token.id,
@@ -182,7 +276,9 @@ class Stage:
             "read token": cast.owner.token("read").client,
             "propose token": cast.owner.token("propose").client,
             "member token": cast.member.api.client,
-            "member's admin token": cast.member.token("admin").client,
+            "member's admin token": cast.member.own_api.client,
+            "reviewer": self.reviewer.browser,
+            "reviewer's admin token": self.reviewer.own_api.client,
             "owner by OAuth": Api(sign_in(cast.owner)["access_token"]).client,
             "admin token": cast.admin.api.client,
             "owner token": cast.owner.api.client,
@@ -230,7 +326,22 @@ def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed
                 )
             if name not in ADMINS | ADMIN_TOKENS and "mine" not in path:
                 assert "waiting fact" not in response.text
+            if not name.startswith("member"):
+                assert "Oak's personal" not in unescape(response.text), name
+            if name not in ADMINS | ADMIN_TOKENS | REVIEWER:
+                assert "Oak's group" not in unescape(response.text), name
             transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize("caller", ["admin", "owner token", "reviewer", "reviewer's admin token"])
+def test_an_id_from_someone_elses_personal_space_answers_as_a_missing_one(cast, caller):
+    stage = Stage(cast)
+    ids, client = stage.ids, stage.callers[caller]
+    missing = dict.fromkeys(ids, uuid4())
+    for method, path, body, _ in [row for row in ROWS if "{own" in row[1]]:
+        found, absent = (send(client, method, path, body, each) for each in (ids, missing))
+        assert found.status_code == absent.status_code, path
+        assert found.status_code == 302 or found.content == absent.content, path
 
 
 def test_a_browsers_write_needs_its_csrf_token(cast):

@@ -48,7 +48,7 @@ def change_settings(actor: Actor, *, name: str, waiting_limit: int) -> None:
 
 
 def choose_mail(actor: Actor, *, wanted: bool) -> None:
-    actor.require_admin()
+    actor.require_scope(Scope.ADMIN)
     directory.members(actor).filter(person=actor.person_id).update(mail_when_waiting=wanted)
 
 

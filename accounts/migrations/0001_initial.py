@@ -138,6 +138,10 @@ class Migration(migrations.Migration):
                 ("action", models.CharField(max_length=40)),
                 ("subject", models.UUIDField(db_index=True)),
                 ("context", models.JSONField(default=dict)),
+                (
+                    "is_private",
+                    models.BooleanField(default=False, help_text="About a personal space, so for its person alone."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "agent",

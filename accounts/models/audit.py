@@ -14,6 +14,7 @@ class AuditEvent(models.Model):
     action = models.CharField(max_length=40)
     subject = models.UUIDField(db_index=True)
     context = models.JSONField(default=dict)
+    is_private = models.BooleanField(default=False, help_text="About a personal space, so for its person alone.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

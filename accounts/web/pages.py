@@ -1,8 +1,9 @@
 """What every page shares: who is acting, in which team, and how a refusal looks."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
@@ -11,6 +12,7 @@ from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -20,10 +22,17 @@ from foundation.refusals import Conflict, Refusal
 
 View = Callable[..., HttpResponse]
 _CURRENT_TEAM = "team"
+_zones = cache(available_timezones)
 
 
 def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
+
+
+def _zone_of(request: HttpRequest) -> ZoneInfo | None:
+    """The page's script leaves the reader's time zone in a cookie."""
+    name = request.COOKIES.get("commonbrain_zone", "")
+    return ZoneInfo(name) if name in _zones() else None
 
 
 def open_page(*methods: str) -> Callable[[View], View]:
@@ -32,7 +41,8 @@ def open_page(*methods: str) -> Callable[[View], View]:
         @wraps(view)
         def page(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
             try:
-                return view(request, *args, **kwargs)
+                with timezone.override(_zone_of(request)):
+                    return view(request, *args, **kwargs)
             except Refusal as refusal:
                 if is_htmx(request):
                     return HttpResponse(

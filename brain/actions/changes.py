@@ -1,21 +1,29 @@
 """The one way a fact changes, so that its version, history, search entries and revision never part."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.actors import Actor, team_transaction
 from accounts.models import Team
-from brain.embeddings.filing import file_facts, unfile_facts
+from brain.actions.limits import require_one_per_name, require_pins_to_fit
+from brain.actions.standing import rejudge, start_afresh
+from brain.embeddings.filing import drop_vectors, file_words, owe_vectors, unfile_words
 from brain.embeddings.reviewing import UNDER_REVIEW, file_for_review
 from brain.models import Chat, Fact, ReviewVector, Source, Space, State, Version
-from brain.text.drafts import Draft
+from brain.recall.spaces import ONLY_ADMINS, Access, SpaceState, access_of, keys_of
+from brain.text.drafts import Draft, Kind
 from brain.text.entries import entry_for
 from brain.text.fingerprints import fold_case
-from foundation.sql import insert_rows
+from foundation.refusals import Forbidden
+from foundation.sql import insert_rows, update_rows
+
+BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -24,94 +32,190 @@ class Saved:
     masked: list[str]
 
 
+class _Before(NamedTuple):
+    is_known: bool
+    version: int
+    text: str
+    fingerprint: str
+    pinned: bool
+
+
 @dataclass(frozen=True)
 class Writer:
     """Exists only inside `writing`. The actions decide whether a change is allowed; this carries it out."""
 
     actor: Actor
     team: Team
-    space: Space
+    access: Access
+    made_known: list[Fact] = field(default_factory=list)
 
-    def create(self, drafts: Sequence[Draft], *, state: State, action: str) -> list[Fact]:
-        facts = [Fact(team=self.team, space=self.space) for _ in drafts]
+    def create(self, space: SpaceState, drafts: Sequence[Draft], *, state: State, action: str) -> list[Fact]:
+        facts = [Fact(team=self.team, space_id=space.key) for _ in drafts]
         for fact, draft in zip(facts, drafts, strict=True):
-            _apply(fact, draft, state)
+            _apply(fact, draft, state, as_new=True)
+            fact.standing = fact.updated_at.timestamp() if state == State.KNOWN else 0
         insert_rows(facts)
         insert_rows([self._version(fact) for fact in facts])
-        insert_rows([self.actor.event(action, fact.uuid, version=1) for fact in facts])
+        self.record(facts, action)
         if facts and state == State.KNOWN:
-            file_facts(self.space, facts)
-            self._revise(len(facts))
+            file_words(facts)
+            owe_vectors(facts)
+            self.revise(space.key, len(facts))
+            self.made_known.extend(facts)
         elif state == State.WAITING:
             file_for_review(facts)
         return facts
 
-    def change(
-        self, fact: Fact, *, state: State, action: str, draft: Draft | None = None, keep_standing: bool = False
+    def change(self, fact: Fact, *, draft: Draft | None = None, **how: Any) -> None:
+        self.change_all([(fact, draft or fact.draft)], **how)
+
+    def change_all(
+        self,
+        changes: Sequence[tuple[Fact, Draft]],
+        *,
+        state: State,
+        action: str,
+        to: SpaceState | None = None,
+        after_version: int = 0,
+        keep_standing: bool = False,
     ) -> None:
         """With `keep_standing`, a fact that comes back takes its old place in the prompt, as an undo should."""
-        was_known, is_known, version = fact.state == State.KNOWN, state == State.KNOWN, fact.version
-        if was_known:
-            unfile_facts(self.space, [fact])
-        else:
-            ReviewVector.objects.filter(fact=fact).delete()
-        standing = fact.standing
-        _apply(fact, draft or fact.draft, state)
-        if keep_standing and standing:
-            fact.standing = standing
-        fact.save()
-        if fact.version != version:
-            self._version(fact).save()
-        self.actor.event(action, fact.uuid, version=fact.version).save()
-        if is_known:
-            file_facts(self.space, [fact])
-        elif state in UNDER_REVIEW:
-            file_for_review([fact])
-        if was_known or is_known:
-            self._revise(is_known - was_known)
+        drafts = {fact.id: draft for fact, draft in changes}
+        self._guard_pins(fact for fact, _ in changes)
+        for origin, facts in _by_space(fact for fact, _ in changes):
+            target, is_known = to.key if to else origin, state == State.KNOWN
+            before = {fact.id: _before(fact) for fact in facts}
+            known = [fact for fact in facts if fact.state == State.KNOWN]
+            stays = is_known and target == origin
+            same_vector = {fact.id for fact in known if stays and drafts[fact.id].text == fact.text}
+            unfile_words(known)
+            drop_vectors([fact for fact in known if fact.id not in same_vector])
+            ReviewVector.objects.filter(fact__in=[fact for fact in facts if fact.state != State.KNOWN]).delete()
+            for fact in facts:
+                fact.version = max(fact.version, after_version)
+                _apply(fact, drafts[fact.id], state, as_new=target != origin or bool(after_version))
+                fact.space_id = target
+            update_rows(facts)
+            insert_rows([self._version(fact) for fact in facts if fact.version != before[fact.id].version])
+            moved = {"from": str(self.access.by_key[origin].id)} if target != origin else {}
+            self.record(facts, action, **moved)
+            if is_known:
+                _restand(facts, before, keep_standing=keep_standing)
+                file_words(facts)
+                owe_vectors([fact for fact in facts if fact.id not in same_vector])
+                self.made_known.extend(facts)
+                self.revise(target, len(facts))
+            elif state in UNDER_REVIEW:
+                file_for_review(facts)
+            if known:
+                self.revise(origin, -len(known))
 
     def retire(self, facts: Sequence[Fact], *, replaced_by: Fact | None = None) -> None:
         """Forgets known facts, any number in a few statements."""
-        if facts:
-            unfile_facts(self.space, facts)
-            changes = {"state": State.FORGOTTEN, "terms": "", "replaced_by": replaced_by, "updated_at": timezone.now()}
-            Fact.objects.filter(id__in=[fact.id for fact in facts]).update(**changes)
-            action = "fact.replaced" if replaced_by else "fact.forgotten"
-            insert_rows([self.actor.event(action, fact.uuid, version=fact.version) for fact in facts])
-            self._revise(-len(facts))
+        self._take_out(facts)
+        changes = {"state": State.FORGOTTEN, "terms": "", "replaced_by": replaced_by, "updated_at": timezone.now()}
+        Fact.objects.filter(id__in=[fact.id for fact in facts]).update(**changes)
+        self.record(facts, "fact.replaced" if replaced_by else "fact.forgotten")
 
-    def erase(self, fact: Fact) -> None:
-        if fact.state == State.KNOWN:
-            unfile_facts(self.space, [fact])
-            self._revise(-1)
-        self.actor.event("fact.erased", fact.uuid, version=fact.version).save()
+    def erase(self, facts: Sequence[Fact]) -> None:
+        self._take_out([fact for fact in facts if fact.state == State.KNOWN])
+        self.record(facts, "fact.erased")
         # A chat's title may give the fact away, and later proposals in the chat took it over.
-        for chat, title in Source.objects.filter(fact=fact).exclude(chat_title="").values_list("chat", "chat_title"):
+        titled = Source.objects.filter(fact__in=facts).exclude(chat_title="")
+        for chat, title in set(titled.values_list("chat", "chat_title")):
             Source.objects.filter(team=self.team, chat=chat, chat_title=title).update(chat_title="")
             Chat.objects.filter(id=chat, title=title).update(title="")
-        fact.delete()
+        Fact.objects.filter(id__in=[fact.id for fact in facts]).delete()
+
+    def record(self, facts: Sequence[Fact], action: str, **context: Any) -> None:
+        personal = [space.key for space in self.access.visible if space.is_personal]
+        insert_rows(
+            [
+                self.actor.event(action, fact.uuid, private=fact.space_id in personal, version=fact.version, **context)
+                for fact in facts
+            ]
+        )
+
+    def revise(self, space_key: int, more_known: int = 0) -> None:
+        Space.objects.filter(id=space_key).update(revision=F("revision") + 1, known=F("known") + more_known)
+
+    def check(self) -> None:
+        """Last of all, since a fact may make room for itself by what it replaces."""
+        if not {fact.space_id for fact in self.made_known} <= set(keys_of(self.access.reviewed)):
+            raise Forbidden(ONLY_ADMINS)
+        self._guard_pins(self.made_known)
+        for key in {fact.space_id for fact in self.made_known if fact.pinned}:
+            require_pins_to_fit(key)
+        require_one_per_name([fact for fact in self.made_known if fact.kind != Kind.FACT])
+
+    def _take_out(self, known: Sequence[Fact]) -> None:
+        self._guard_pins(known)
+        for key, facts in _by_space(known):
+            unfile_words(facts)
+            drop_vectors(facts)
+            self.revise(key, -len(facts))
+
+    def _guard_pins(self, facts: Iterable[Fact]) -> None:
+        pinned_in = {fact.space_id for fact in facts if fact.pinned and fact.state == State.KNOWN}
+        if not pinned_in <= set(keys_of(self.access.kept)):
+            raise Forbidden("Only the team's admins can pin a fact, or change one that is pinned.")
 
     def _version(self, fact: Fact) -> Version:
         content = fact.content | {"fingerprint": fact.fingerprint}
         return Version(team=self.team, fact=fact, number=fact.version, author_id=self.actor.person_id, **content)
 
-    def _revise(self, more_known: int) -> None:
-        Space.objects.filter(id=self.space.id).update(revision=F("revision") + 1, known=F("known") + more_known)
-
 
 @contextmanager
 def writing(actor: Actor) -> Iterator[Writer]:
     with team_transaction(actor) as team:
-        yield Writer(actor, team, team.spaces.get(kind=Space.Kind.TEAM))
+        writer = Writer(actor, team, access_of(actor))
+        yield writer
+        writer.check()
 
 
-def _apply(fact: Fact, draft: Draft, state: State) -> None:
+def in_batches(
+    actor: Actor, facts: QuerySet[Fact], change: Callable[[Writer, list[Fact]], None], *, keys: Sequence[int]
+) -> int:
+    """Changes those of `keys` that are still among `facts`, and says how many that was.
+
+    Each batch commits by itself, so the team's other writes go on between.
+    """
+    done = 0
+    for start in range(0, len(keys), BATCH):
+        with writing(actor) as writer:
+            batch = facts.filter(id__in=keys[start : start + BATCH], space__in=keys_of(writer.access.kept))
+            change(writer, found := list(batch.defer(None).order_by("id")))
+        done += len(found)
+    return done
+
+
+def _apply(fact: Fact, draft: Draft, state: State, *, as_new: bool) -> None:
     fact.updated_at = timezone.now()
-    if draft != fact.draft:
-        fact.text, fact.topic, fact.details, fact.tags = draft.text, draft.topic, draft.details, draft.tags
-        fact.fingerprint, fact.topic_key = draft.fingerprint, fold_case(draft.topic)
+    if as_new or draft != fact.draft:
+        vars(fact).update(draft.content)
+        fact.fingerprint, fact.topic_key, fact.tag_keys = draft.fingerprint, fold_case(draft.topic), draft.tag_keys
         fact.version += 1
-    if state == State.KNOWN and fact.state != State.KNOWN:
-        fact.standing = fact.updated_at.timestamp()
     fact.terms = entry_for(draft) if state == State.KNOWN else ""
-    fact.state, fact.replaced_by = state, None
+    fact.state, fact.replaced_by_id = state, None
+
+
+def _before(fact: Fact) -> _Before:
+    return _Before(fact.state == State.KNOWN, fact.version, fact.text, fact.fingerprint, fact.pinned)
+
+
+def _restand(facts: list[Fact], before: dict[int, _Before], *, keep_standing: bool) -> None:
+    fresh = []
+    for fact in facts:
+        was = before[fact.id]
+        if fact.fingerprint != was.fingerprint or not (was.is_known or (keep_standing and fact.standing)):
+            fresh.append(fact)
+        elif fact.pinned != was.pinned:
+            rejudge(fact)
+    start_afresh(fresh)
+
+
+def _by_space(facts: Iterable[Fact]) -> Iterable[tuple[int, list[Fact]]]:
+    grouped = defaultdict(list)
+    for fact in facts:
+        grouped[fact.space_id].append(fact)
+    return grouped.items()

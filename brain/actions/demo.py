@@ -1,6 +1,7 @@
 """An invented coffee roastery to look around in."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 
@@ -9,8 +10,10 @@ from accounts.actions.connections import issue_token
 from accounts.actions.demo import create_demo_members, demo_members
 from accounts.actors import Actor
 from accounts.models import Membership, Scope
-from brain.actions.curating import add_facts
+from brain.actions.curating import add_fact, add_facts
 from brain.actions.proposing import propose_fact
+from brain.actions.rating import rate_fact
+from brain.actions.spaces import create_group
 from brain.recall.facts import known_facts
 
 FACTS = {
@@ -39,6 +42,17 @@ FACTS = {
         "Tasting notes name three flavours at most.",
     ],
 }
+MORE: list[dict[str, Any]] = [
+    {"text": "Never promise a delivery date that the courier has not confirmed.", "topic": "Customers", "pinned": True},
+    {
+        "kind": "procedure",
+        "text": "Replace a damaged bag",
+        "topic": "Customers",
+        "details": "1. Ask for the order number.\n2. Send the same coffee with the next roast.\n3. Tell the courier.",
+    },
+    {"text": "Hotels pay in 60 days.", "topic": "Money", "tags": ["hotels"], "space": "Wholesale"},
+    {"text": "Hotels order decaf in 250 g bags.", "topic": "Customers", "tags": ["hotels"], "space": "Wholesale"},
+]
 PROPOSALS = [
     {
         "agent": "Support assistant",
@@ -70,6 +84,10 @@ def ensure_demo() -> list[Membership]:
     members = create_demo_members()
     admin, member = map(Actor.in_person, members)
     add_facts(admin, [{"text": text, "topic": topic} for topic, texts in FACTS.items() for text in texts])
+    create_group(admin, name="Wholesale", people=[each.person.email for each in members])
+    add_facts(admin, MORE)
+    add_fact(member, text="I prefer short answers.", space="personal")
+    rate_fact(member, known_facts(member).get(text__startswith="Tasting").uuid, rating="outdated", note="We name four.")
     for name in {proposal["agent"] for proposal in PROPOSALS}:
         issue_token(member, agent_name=name, scope=Scope.PROPOSE)
     for proposal in PROPOSALS:

@@ -3,44 +3,38 @@
 from uuid import UUID
 
 from accounts.actors import Actor
-from brain.actions.changes import Saved, writing
+from brain.actions.changes import Saved, Writer, in_batches, writing
 from brain.actions.twins import refuse_rewording_into_twin
 from brain.actions.versions import require_as_seen
 from brain.models import Fact, State
 from brain.recall.chats import origin
-from brain.recall.facts import known_fact
-from brain.recall.proposals import fact_under_review
+from brain.recall.proposals import kept_fact
 from foundation.refusals import Conflict, NotFound
-
-BATCH = 1000
 
 
 def forget_fact(actor: Actor, fact_id: UUID, *, version: int | None = None) -> Fact:
-    actor.require_admin()
     with writing(actor) as writer:
-        fact = known_fact(actor, fact_id) if version is None else fact_under_review(actor, fact_id)
+        fact = kept_fact(actor, fact_id)
+        if version is None and fact.state != State.KNOWN:
+            raise NotFound("fact")
         require_as_seen(fact, state=State.KNOWN, version=fact.version if version is None else version)
         writer.retire([fact])
     return fact
 
 
-def forget_from(actor: Actor, **one: UUID) -> int:
+def forget_from(actor: Actor, *, shown: int | None = None, **one: UUID) -> int:
     """Forgets all that came from one `chat`, `person` or `agent`, and says how many that was."""
-    keys = list(origin(actor, **one).facts.values_list("id", flat=True))
-    forgotten = 0
-    for start in range(0, len(keys), BATCH):
-        with writing(actor) as writer:
-            facts = list(Fact.objects.filter(id__in=keys[start : start + BATCH], state=State.KNOWN))
-            writer.retire(facts)
-        forgotten += len(facts)
-    return forgotten
+    facts = origin(actor, **one).facts
+    keys = list(facts.values_list("id", flat=True))
+    if shown not in (None, len(keys)):
+        raise Conflict(f"There are now {len(keys):,} such facts, not {shown:,}. Look again.", code="stale_version")
+    return in_batches(actor, facts, Writer.retire, keys=keys)
 
 
 def restore_fact(actor: Actor, fact_id: UUID, *, version: int, to: int | None = None) -> Saved:
     """Makes a fact known again, as it last was or as version `to` was. Restoring adds a version and removes none."""
-    actor.require_admin()
     with writing(actor) as writer:
-        fact = fact_under_review(actor, fact_id)
+        fact = kept_fact(actor, fact_id)
         require_as_seen(fact, version=version)
         if fact.state in (State.WAITING, State.WITHDRAWN):
             raise Conflict(f"This is {fact.state}, so there is nothing to restore.", code="stale_version")
@@ -56,8 +50,7 @@ def restore_fact(actor: Actor, fact_id: UUID, *, version: int, to: int | None = 
 
 def erase_fact(actor: Actor, fact_id: UUID, *, version: int) -> None:
     """Nothing of its text is left, not even a fingerprint, so it can be proposed again as new."""
-    actor.require_admin()
     with writing(actor) as writer:
-        fact = fact_under_review(actor, fact_id)
+        fact = kept_fact(actor, fact_id)
         require_as_seen(fact, version=version)
-        writer.erase(fact)
+        writer.erase([fact])

@@ -33,16 +33,23 @@ _ADD_RECEIPTS = """
         FROM call ORDER BY team_id, person_id, key
         ON CONFLICT (team_id, person_id, key) DO UPDATE SET last_call_at = now()
         RETURNING id, team_id, person_id, key
+    ), receipt AS (
+        INSERT INTO brain_receipt (team_id, chat_id, fact_uuid, version, is_private, via, given_at, retracted)
+        SELECT DISTINCT ON (chat.id, 3)
+            team_id, chat.id, (fact->>0)::uuid, (fact->>1)::int, (fact->>2)::bool, via, now(), false
+        FROM call JOIN chat USING (team_id, person_id, key), json_array_elements(facts) fact
+        ORDER BY chat.id, 3, 4 DESC, via
+        ON CONFLICT (chat_id, fact_uuid) DO UPDATE
+        SET version = excluded.version, via = excluded.via, given_at = excluded.given_at, retracted = false
+        WHERE brain_receipt.retracted OR brain_receipt.version < excluded.version OR excluded.via = 'fetch'
+            OR brain_receipt.given_at < now() - interval '1 hour'
+        RETURNING team_id, fact_uuid
     )
-    INSERT INTO brain_receipt (team_id, chat_id, fact_uuid, version, via, given_at, retracted)
-    SELECT DISTINCT ON (chat.id, fact) team_id, chat.id, fact, version, via, now(), false
-    FROM call JOIN chat USING (team_id, person_id, key),
-        LATERAL (SELECT (pair->>0)::uuid AS fact, (pair->>1)::int AS version FROM json_array_elements(facts) pair) given
-    ORDER BY chat.id, fact, version DESC
-    ON CONFLICT (chat_id, fact_uuid) DO UPDATE
-    SET version = excluded.version, via = excluded.via, given_at = excluded.given_at, retracted = false
-    WHERE brain_receipt.retracted OR brain_receipt.version < excluded.version
-        OR brain_receipt.given_at < now() - interval '1 hour'
+    INSERT INTO brain_use (team_id, fact_id, times, last_at)
+    SELECT team_id, fact.id, count(*), now()
+    FROM receipt, LATERAL (SELECT id FROM brain_fact WHERE uuid = fact_uuid OFFSET 0) fact
+    GROUP BY team_id, fact.id ORDER BY fact.id
+    ON CONFLICT (fact_id) DO UPDATE SET times = brain_use.times + excluded.times, last_at = excluded.last_at
 """
 _ADD_GAP = """
     INSERT INTO brain_gap (id, team_id, day, fingerprint, text, times)
@@ -55,7 +62,8 @@ _given: deque[dict[str, Any]] = deque(maxlen=MOST_WAITING)
 _gaps: deque[tuple[UUID, str, datetime]] = deque(maxlen=MOST_WAITING)
 
 
-def note_given(actor: Actor, chat: str, via: str, facts: list[tuple[UUID, int]]) -> None:
+def note_given(actor: Actor, chat: str, via: str, facts: list[tuple[UUID, int, bool]]) -> None:
+    """Each fact is its id, its version, and whether it is personal."""
     if facts:
         who = {"team_id": actor.team_id, "person_id": actor.person_id, "agent_id": actor.agent_id}
         _given.append(

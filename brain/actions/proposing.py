@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -9,15 +9,17 @@ from accounts.actors import Actor
 from accounts.models import Scope
 from brain.actions.caps import require_free_slot
 from brain.actions.changes import writing
+from brain.actions.limits import namesake_of
 from brain.actions.twins import Outcome, Twin, find_twin
 from brain.models import Chat, Echo, Fact, Source, State
 from brain.models.sources import CHAT_TITLE_LIMIT, QUOTE_LIMIT
 from brain.recall.facts import known_fact
 from brain.recall.proposals import own_proposals
 from brain.recall.similar import Similar, similar_facts
+from brain.recall.spaces import access_of
 from brain.text.chats import chat_key, is_named
 from brain.text.drafts import accept_draft
-from foundation.refusals import Conflict, NotFound
+from foundation.refusals import Conflict, Invalid, NotFound
 from foundation.text.intake import Intake
 
 
@@ -30,21 +32,41 @@ class Answer:
     id: UUID | None = None
     reason: str = ""
     near_matches: Sequence[Similar] = ()
+    is_personal: bool = False
+
+    @property
+    def detail(self) -> str:
+        if self.is_personal and self.outcome == Outcome.PENDING:
+            return "It is waiting for its person to confirm it on the memory page, and is not known yet."
+        return self.outcome.label
 
 
 def propose_fact(
-    actor: Actor, *, chat: str = "", chat_title: str = "", quote: str = "", corrects: UUID | None = None, **content: Any
+    actor: Actor,
+    *,
+    space: str = "",
+    chat: str = "",
+    chat_title: str = "",
+    quote: str = "",
+    corrects: UUID | None = None,
+    **content: Any,
 ) -> Answer:
+    """A correction waits in the space of what it corrects. New steps for a known procedure correct that."""
     actor.require_scope(Scope.PROPOSE)
-    draft, intake = accept_draft(**content), Intake()
+    access = access_of(actor)
+    access.require_unpaused()
+    draft, intake = replace(accept_draft(**content), pinned=False), Intake()
     key = chat_key(chat, actor.agent_id)
     chat_title = intake.line("chat_title", chat_title, limit=CHAT_TITLE_LIMIT)
     quote = intake.paragraphs("quote", quote, limit=QUOTE_LIMIT)
     masked = draft.masked + intake.masked
-    (similar,) = similar_facts(actor, [draft.text], under_review=False)  # before the lock: it runs the model
+    target = access.by_key[known_fact(actor, corrects).space_id] if corrects and not space else access.named(space)
+    (similar,) = similar_facts(access, target, [draft.text], under_review=False)  # before the lock: it runs the model
     with writing(actor) as writer:
-        corrected = known_fact(actor, corrects) if corrects else None
-        if twin := find_twin(writer.space, draft):
+        target, corrected = writer.access.named(target.handle), known_fact(actor, corrects) if corrects else None
+        if corrected and corrected.space_id != target.key:
+            raise Invalid("space", "A correction goes to the space of the fact that it corrects. Leave this out.")
+        if twin := find_twin(target.key, draft):
             return _answer_repeat(actor, twin, masked)
         chat_row, _ = Chat.objects.get_or_create(
             team=writer.team,
@@ -53,12 +75,12 @@ def propose_fact(
             defaults={"agent_id": actor.agent_id, "is_named": is_named(chat)},
         )
         require_free_slot(writer, chat_row)
-        # A default chat stands for many conversations, so it keeps no title from one to the next.
-        if chat_row.is_named and chat_title:
+        # A default chat stands for many conversations, so it keeps no title. Admins see a chat's title.
+        if chat_row.is_named and chat_title and not target.is_personal:
             chat_row.title = chat_title
         chat_row.last_call_at = timezone.now()
         chat_row.save()
-        (fact,) = writer.create([draft], state=State.WAITING, action="fact.proposed")
+        (fact,) = writer.create(target, [draft], state=State.WAITING, action="fact.proposed")
         source = Source.objects.create(
             fact=fact,
             team=writer.team,
@@ -68,14 +90,20 @@ def propose_fact(
             chat_title=chat_title or chat_row.title,
             quote=quote,
         )
-        if corrected:
+        if corrected := corrected or namesake_of(fact):
             source.corrects.add(corrected.versions.get(number=corrected.version))
     return Answer(
         Outcome.PENDING,
         masked,
         fact.uuid,
-        near_matches=[old for old in similar if old.is_near_match and old.id != corrects],
+        near_matches=[old for old in similar if old.is_near_match and old.id != (corrected and corrected.uuid)],
+        is_personal=target.is_personal,
     )
+
+
+def suggest_fact(actor: Actor, fact_id: UUID, *, space: str = "") -> Answer:
+    """Proposes a copy of a known fact, such as a personal one, to the team or another space. Its past stays behind."""
+    return propose_fact(actor, space=space, **known_fact(actor, fact_id).content)
 
 
 def withdraw_proposal(actor: Actor, proposal_id: UUID) -> Fact:

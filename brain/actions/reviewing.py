@@ -1,18 +1,20 @@
-"""An admin's decisions on proposals."""
+"""Decisions on proposals, by an admin, a group's reviewer, or the owner of a personal space."""
 
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 from accounts.actors import Actor
-from accounts.models import AuditEvent
+from accounts.models import AuditEvent, Scope
 from brain.actions.caps import require_free_slot
 from brain.actions.changes import Saved, writing
+from brain.actions.placing import make_known
 from brain.actions.twins import refuse_rewording_into_twin
-from brain.actions.versions import Seen, as_it_stands, facts_as_seen, in_topic_of, redraft, require_as_seen
+from brain.actions.versions import Seen, as_it_stands, facts_as_seen, in_place_of, redraft, require_as_seen
 from brain.models import Fact, State
 from brain.models.sources import REASON_LIMIT
 from brain.recall.proposals import proposal
+from brain.text.drafts import Kind
 from foundation.refusals import Conflict, Invalid, Refusal
 from foundation.text.intake import Intake
 
@@ -20,27 +22,33 @@ MOST_AT_ONCE = 200
 
 
 def approve_proposal(
-    actor: Actor, proposal_id: UUID, *, version: int, replaces: Sequence[Seen] | None = None, **edits: Any
+    actor: Actor,
+    proposal_id: UUID,
+    *,
+    version: int,
+    space: str = "",
+    replaces: Sequence[Seen] | None = None,
+    **edits: Any,
 ) -> Saved:
     """Without `replaces`, it replaces what the proposer said that it corrects. With an empty one, both are kept."""
-    actor.require_admin()
     with writing(actor) as writer:
         fact = proposal(actor, proposal_id)
         require_as_seen(fact, state=State.WAITING, version=version)
-        replaced = _corrected_by(fact) if replaces is None else facts_as_seen(actor, replaces)
-        draft = redraft(fact, edits)
-        writer.change(
-            fact,
-            state=State.KNOWN,
-            action="fact.approved",
-            draft=draft if "topic" in edits else in_topic_of(replaced, draft),
-        )
-        writer.retire(replaced, replaced_by=fact)
+        here = writer.access.by_key[fact.space_id]
+        target = writer.access.reviewed_space(space) if space else here
+        within = (here.key, target.key)
+        replaced = _corrected_by(fact) if replaces is None else facts_as_seen(actor, replaces, within=within)
+        draft = in_place_of(replaced, redraft(fact, edits), chosen=edits)
+        # A procedure's versions count on from those of the steps that it replaces.
+        after = max((old.version for old in replaced if old.kind == draft.kind == Kind.PROCEDURE), default=0)
+        fact = make_known(writer, fact, draft, to=target, action="fact.approved", after_version=after)
+        for old in replaced:
+            crosses = writer.access.by_key[old.space_id].is_personal != target.is_personal
+            writer.retire([old], replaced_by=None if crosses else fact)
     return Saved(fact, draft.masked)
 
 
 def dismiss_proposal(actor: Actor, proposal_id: UUID, *, version: int, reason: str = "") -> Saved:
-    actor.require_admin()
     intake = Intake()
     with writing(actor) as writer:
         fact = proposal(actor, proposal_id)
@@ -53,7 +61,6 @@ def dismiss_proposal(actor: Actor, proposal_id: UUID, *, version: int, reason: s
 
 def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
     """Undoes an approval or a dismissal: it waits again as it was proposed, and what it replaced comes back."""
-    actor.require_admin()
     with writing(actor) as writer:
         fact = proposal(actor, proposal_id)
         last = AuditEvent.objects.filter(team=writer.team, subject=fact.uuid).latest("id")
@@ -66,8 +73,9 @@ def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
         if fact.source.chat:
             require_free_slot(writer, fact.source.chat)
         draft = fact.as_proposed.draft
-        refuse_rewording_into_twin(fact, draft)
-        writer.change(fact, state=State.WAITING, action="fact.reopened", draft=draft)
+        first = writer.access.reviewed_space(last.context["from"]) if "from" in last.context else None
+        refuse_rewording_into_twin(fact, draft, space_key=first.key if first else 0)
+        writer.change(fact, state=State.WAITING, action="fact.reopened", draft=draft, to=first)
         for replaced in fact.replaced.all():
             writer.change(replaced, state=State.KNOWN, action="fact.brought_back", keep_standing=True)
     return Saved(fact, [])
@@ -80,7 +88,7 @@ def decide_proposals(
     actor: Actor, *, decision: str, proposals: Sequence[Seen], reason: str = ""
 ) -> list[Saved | Refusal]:
     """Each stands or falls alone, on the version that was seen."""
-    actor.require_admin()
+    actor.require_scope(Scope.ADMIN)
     if decision not in DECISIONS:
         raise Invalid("decision", f"Choose one of: {', '.join(DECISIONS)}.")
     if not 1 <= len(proposals) <= MOST_AT_ONCE:
@@ -96,7 +104,7 @@ def decide_proposals(
 
 
 def _corrected_by(fact: Fact) -> list[Fact]:
-    corrected = list(fact.source.corrects.all())
+    corrected = fact.source.corrected
     if any(not old.is_in_force and (old.fact.state == State.KNOWN or old.fact.replaced_by_id) for old in corrected):
         message = (
             "The fact that this corrects has been reworded or replaced since. Choose what it replaces, if anything."

@@ -1,15 +1,25 @@
-"""Gives an agent the prompt or a search, notes what its chat was given, and tells it what no longer holds."""
+"""Gives an agent the prompt, a search or a fact, notes what its chat was given, and tells it what no longer holds."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
+
+from django.utils import timezone
 
 from accounts.actors import Actor
 from accounts.usage import note_recall
 from brain.actions import notebook
-from brain.models import Receipt
-from brain.recall.prompt import prompt_for
-from brain.recall.search import Mode, Results, accept_query, search_facts
+from brain.actions.changes import writing
+from brain.actions.standing import freshen
+from brain.models import Fact, Receipt
+from brain.recall.candidates import Candidate
+from brain.recall.facts import fact_called
+from brain.recall.filters import EVERYTHING, Only
+from brain.recall.prompt import make_prompt
+from brain.recall.search import Mode, Results, accept_query, search_facts, search_with
+from brain.recall.spaces import EVERY_SPACE, Access, access_of, keys_of
+from brain.recall.stock import is_in_force
 from brain.text.chats import chat_key, is_named
 from brain.text.prompts import Prompt
 from foundation.sql import fetch_prepared
@@ -22,17 +32,22 @@ _RETRACT = f"""
             (SELECT text FROM brain_version WHERE fact_id = fact.id AND number = receipt.version) AS was,
             (
                 WITH RECURSIVE line AS (
-                    SELECT fact.text, fact.state, fact.replaced_by_id
-                    UNION SELECT next.text, next.state, next.replaced_by_id
+                    SELECT fact.id, fact.replaced_by_id
+                    UNION SELECT next.id, next.replaced_by_id
                     FROM line JOIN brain_fact next ON next.id = line.replaced_by_id
                 )
-                SELECT text FROM line WHERE state = 'known'
+                SELECT text FROM brain_fact last
+                WHERE id = ANY(ARRAY(SELECT id FROM line)) AND state = 'known' AND space_id = ANY(%(spaces)s::int8[])
+                    AND (least(last.ends_at, last.dead_since) <= %(now)s) IS NOT TRUE
             ) AS now
         FROM brain_chat chat
         JOIN brain_receipt receipt ON receipt.chat_id = chat.id AND NOT receipt.retracted
         LEFT JOIN LATERAL (SELECT * FROM brain_fact WHERE uuid = fact_uuid OFFSET 0) fact ON true
-        WHERE chat.team_id = %s AND chat.person_id = %s AND chat.key = %s AND (
-            fact.state IS DISTINCT FROM 'known' OR fact.version <> receipt.version AND fact.fingerprint <> (
+        WHERE chat.team_id = %(team)s AND chat.person_id = %(person)s AND chat.key = %(chat)s AND (
+            fact.state IS DISTINCT FROM 'known'
+            OR least(fact.ends_at, fact.dead_since) <= %(now)s
+                AND (least(fact.ends_at, fact.dead_since) > receipt.given_at OR fact.version <> receipt.version)
+            OR fact.version <> receipt.version AND fact.fingerprint <> (
                 SELECT fingerprint FROM brain_version WHERE fact_id = fact.id AND number = receipt.version
             )
         )
@@ -58,43 +73,68 @@ class Retraction:
 
 
 def serve_prompt(
-    actor: Actor, *, query: str = "", chat: str = "", chat_is_new: bool = False
-) -> tuple[Prompt, list[Retraction]]:
-    prompt = prompt_for(actor, query=query)
-    retractions = [] if chat_is_new else take_retractions(actor, chat)
+    actor: Actor, *, chat: str = "", chat_is_new: bool = False, **asked: Any
+) -> tuple[Access, Prompt, list[Retraction]]:
+    access = access_of(actor)
+    prompt = make_prompt(access, **asked).prompt
+    retractions = [] if chat_is_new else take_retractions(actor, chat, access)
     note_recall(actor)
-    notebook.note_given(actor, chat, Receipt.Via.PROMPT, prompt.versions)
-    return prompt, retractions
+    notebook.note_given(actor, chat, Receipt.Via.PROMPT, prompt.receipts)
+    return access, prompt, retractions
 
 
 def serve_search(
     actor: Actor, *, query: str, chat: str = "", hook: bool = False, **options: Any
-) -> tuple[Results, list[Retraction]]:
-    """A hook searches with whatever a person typed, which is no question to the memory, and so never a gap."""
-    results = search_facts(actor, query=query, **options)
-    retractions = take_retractions(actor, chat)
-    notebook.note_given(actor, chat, Receipt.Via.SEARCH, [(hit.fact.uuid, hit.fact.version) for hit in results.hits])
-    if not hook:
-        _note_if_gap(actor, query, results, options.get("mode", Mode.HYBRID))
-    return results, retractions
+) -> tuple[Access, Results, list[Retraction]]:
+    """A hook searches with whatever a person typed, and adds the hits to the prompt.
+
+    So its search is never a gap, and finds only what may be in a prompt.
+    """
+    access = access_of(actor)
+    results = search_with(access, query=query, **options)
+    if hook:
+        now, least = timezone.now(), access.recall.min_relevance
+        results = results._replace(
+            hits=[hit for hit in results.hits if hit.score >= least and is_in_force(hit.fact, now)]
+        )
+    elif not (results.hits or access.is_paused) and _is_open_question(**options):
+        notebook.note_gap(actor, accept_query(query))
+    retractions = take_retractions(actor, chat, access)
+    notebook.note_given(actor, chat, Receipt.Via.SEARCH, [_receipt(access, hit.fact) for hit in results.hits])
+    return access, results, retractions
+
+
+def serve_fact(actor: Actor, name: str, *, chat: str = "") -> Fact:
+    """Being sought out keeps a fact from fading. That is noted once a day, so that a fetch seldom changes a prompt."""
+    fact = fact_called(actor, name)
+    if fact.standing < (timezone.now() - timedelta(days=1)).timestamp():
+        with writing(actor) as writer:
+            freshen(fact)
+            writer.revise(fact.space_id)
+    notebook.note_given(actor, chat, Receipt.Via.FETCH, [_receipt(access_of(actor), fact)])
+    return fact
 
 
 def note_persons_search(actor: Actor, *, query: str) -> None:
     """For a search on the page, once the person has stopped typing."""
-    _note_if_gap(actor, query, search_facts(actor, query=query), Mode.HYBRID)
+    if not search_facts(actor, query=query, space=EVERY_SPACE).hits:
+        notebook.note_gap(actor, accept_query(query))
 
 
-def take_retractions(actor: Actor, chat: str) -> list[Retraction]:
+def take_retractions(actor: Actor, chat: str, access: Access | None = None) -> list[Retraction]:
     """Each is told once. A default chat gets none: it stands for many conversations, and this may be a new one."""
     key = chat_key(chat, actor.agent_id)
-    return (
-        [Retraction(*row) for row in fetch_prepared(_RETRACT, [actor.team_id, actor.person_id, key])]
-        if is_named(chat)
-        else []
-    )
+    if not is_named(chat) or (access := access or access_of(actor)).is_paused:
+        return []
+    who = {"team": actor.team_id, "person": actor.person_id, "chat": key}
+    rows = fetch_prepared(_RETRACT, who | {"spaces": keys_of(access.visible), "now": timezone.now()}, repeatable=False)
+    return [Retraction(*row) for row in rows]
 
 
-def _note_if_gap(actor: Actor, query: str, results: Results, asked_mode: str) -> None:
-    # Words alone finding nothing does not show that nothing is known.
-    if not results.hits and asked_mode != Mode.KEYWORD:
-        notebook.note_gap(actor, accept_query(query))
+def _is_open_question(*, mode: str = Mode.HYBRID, space: str = "", only: Only = EVERYTHING, **_: Any) -> bool:
+    """Finding nothing by words alone, or within a filter, does not show that nothing is known."""
+    return mode not in (Mode.KEYWORD, Mode.NAME) and not space and only == EVERYTHING
+
+
+def _receipt(access: Access, fact: Fact | Candidate) -> tuple[UUID, int, bool]:
+    return fact.uuid, fact.version, access.by_key[fact.space_id].is_personal

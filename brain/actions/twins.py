@@ -44,25 +44,26 @@ class Twin:
         )
 
 
-def find_twins(space: Space, drafts: Iterable[Draft]) -> dict[str, Twin]:
+def find_twins(space_key: int, drafts: Iterable[Draft]) -> dict[str, Twin]:
     """The earlier fact for each draft that has one, by fingerprint."""
     fingerprints = [draft.fingerprint for draft in drafts]
     twins = {}
-    for version in Version.objects.filter(team=space.team_id, fingerprint__in=fingerprints).select_related("fact"):
+    team = Space.objects.filter(id=space_key).values("team")
+    for version in Version.objects.filter(team=team[:1], fingerprint__in=fingerprints).select_related("fact"):
         fact, reworded = version.fact, version.fingerprint != version.fact.fingerprint
         # Other wording on a fact that waits or was dismissed comes from an approval that was undone.
         undone = reworded and fact.state not in (State.KNOWN, State.FORGOTTEN)
-        counts = fact.space_id == space.id and fact.state != State.WITHDRAWN and not undone
+        counts = fact.space_id == space_key and fact.state != State.WITHDRAWN and not undone
         if counts and not (reworded and version.fingerprint in twins):
             twins[version.fingerprint] = Twin(fact, reworded)
     return twins
 
 
-def find_twin(space: Space, draft: Draft) -> Twin | None:
-    return find_twins(space, [draft]).get(draft.fingerprint)
+def find_twin(space_key: int, draft: Draft) -> Twin | None:
+    return find_twins(space_key, [draft]).get(draft.fingerprint)
 
 
-def refuse_rewording_into_twin(fact: Fact, draft: Draft) -> None:
-    twin = find_twin(fact.space, draft)
+def refuse_rewording_into_twin(fact: Fact, draft: Draft, *, space_key: int = 0) -> None:
+    twin = find_twin(space_key or fact.space_id, draft)
     if twin and not twin.reworded and twin.fact != fact:
         raise twin.refusal()

@@ -1,6 +1,6 @@
 """A decision or an edit holds only for what the admin saw."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -9,7 +9,7 @@ from accounts.actors import Actor
 from brain.actions.twins import refuse_rewording_into_twin
 from brain.models import Fact, State
 from brain.recall.proposals import fact_under_review
-from brain.text.drafts import DEFAULT_TOPIC, Draft, accept_draft
+from brain.text.drafts import DEFAULT_TOPIC, Draft, Kind, accept_draft
 from foundation.refusals import Conflict, Invalid
 
 MOST_REPLACED = 20
@@ -42,7 +42,7 @@ def redraft(fact: Fact, edits: dict[str, Any]) -> Draft:
     return draft
 
 
-def facts_as_seen(actor: Actor, seen: Sequence[Seen]) -> list[Fact]:
+def facts_as_seen(actor: Actor, seen: Sequence[Seen], *, within: Collection[int]) -> list[Fact]:
     """Known facts that are to be replaced, each still at the version that the admin saw."""
     if len(seen) > MOST_REPLACED:
         raise Invalid("replaces", f"A fact can replace {MOST_REPLACED} at most.")
@@ -50,9 +50,13 @@ def facts_as_seen(actor: Actor, seen: Sequence[Seen]) -> list[Fact]:
     for id, version in seen:
         facts[id] = fact_under_review(actor, id)
         require_as_seen(facts[id], state=State.KNOWN, version=version, noun="The fact to be replaced")
+        if facts[id].space_id not in within:
+            raise Invalid("replaces", "A fact can replace only facts of its own space.")
     return list(facts.values())
 
 
-def in_topic_of(replaced: Sequence[Fact], draft: Draft) -> Draft:
-    """A fact with no topic of its own takes the place of the one that it replaces."""
-    return replace(draft, topic=replaced[0].topic) if replaced and draft.topic == DEFAULT_TOPIC else draft
+def in_place_of(replaced: Sequence[Fact], draft: Draft, *, chosen: Collection[str] = ()) -> Draft:
+    """Takes over the pin of what it replaces and, if it has none, the topic, unless those fields were `chosen`."""
+    if replaced and draft.topic == DEFAULT_TOPIC and draft.kind != Kind.SUMMARY and "topic" not in chosen:
+        draft = replace(draft, topic=replaced[0].topic)
+    return replace(draft, pinned=True) if any(old.pinned for old in replaced) and "pinned" not in chosen else draft

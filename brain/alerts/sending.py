@@ -3,21 +3,24 @@
 import html
 import re
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from accounts.models import Role, Team
+from accounts.models import Role
+from brain.alerts.news import News, news_of, shared_facts
 from brain.alerts.webhooks import Delivery, deliver
 from brain.models import Alert, Fact, State
+from brain.recall.reports import needing_a_ruling
+from brain.text.fingerprints import text_hash
 from foundation.links import public_link
 
-MOST_QUOTED = 10
 REMIND_AFTER = timedelta(days=3)
 LONGEST_RETRY = 3600
 # For each channel: how long a first proposal waits for company, and the least time between two messages.
@@ -26,19 +29,6 @@ PACE = {
     Alert.Channel.WEBHOOK: (timedelta(seconds=2), timedelta(seconds=30)),
 }
 _EVERYONE = re.compile(r"@(?=channel|here|all|everyone)", re.IGNORECASE)
-
-
-class News(NamedTuple):
-    team: Team
-    waiting: int
-    oldest: Fact
-    newest: Fact
-    quoted: list[Fact]
-
-    @property
-    def headline(self) -> str:
-        waiting = "1 proposal waits" if self.waiting == 1 else f"{self.waiting:,} proposals wait"
-        return f"{waiting} for approval in {self.team.name}"
 
 
 def send_alerts() -> None:
@@ -51,11 +41,15 @@ def _owed(channel: Alert.Channel) -> QuerySet[Alert]:
     now = timezone.now()
     if channel == Alert.Channel.MAIL and not settings.SENDS_MAIL:
         return Alert.objects.none()
-    waiting = Fact.objects.filter(space__team=OuterRef("team"), state=State.WAITING)
-    new = Exists(waiting.filter(id__gt=OuterRef("told_up_to"), created_at__lt=now - PACE[channel][0]))
-    alerts = Alert.objects.filter(
-        new | (Exists(waiting) & Q(told_at__lt=now - REMIND_AFTER)), channel=channel, not_before__lte=now
+    facts, settled = shared_facts(OuterRef("team")), now - PACE[channel][0]
+    waiting, to_check = facts.filter(state=State.WAITING), facts.filter(needing_a_ruling(now), state=State.KNOWN)
+    new = Exists(waiting.filter(id__gt=OuterRef("told_up_to"), created_at__lt=settled))
+    since = Coalesce(OuterRef("checks_told_at"), OuterRef("team__created_at"))
+    newly_to_check = Exists(
+        to_check.filter(Q(reported_at__range=(since, settled)) | Q(review_at__gt=since, review_at__lte=now))
     )
+    overdue = (Exists(waiting) | Exists(to_check)) & (Q(told_at__lt=now - REMIND_AFTER))
+    alerts = Alert.objects.filter(new | newly_to_check | overdue, channel=channel, not_before__lte=now)
     return alerts.exclude(team__preferences__webhook_url="") if channel == Alert.Channel.WEBHOOK else alerts
 
 
@@ -64,28 +58,16 @@ def _send(channel: Alert.Channel, key: int) -> None:
     if not _owed(channel).filter(id=key).update(not_before=timezone.now() + PACE[channel][1]):
         return
     alert = Alert.objects.select_related("team__preferences").get(id=key)
-    news = _news(alert)
+    news = news_of(alert, shared_facts(alert.team))
     if news is None:
         return
     if channel == Alert.Channel.WEBHOOK:
-        message_id = f"{news.newest.uuid.hex}-{int(alert.told_at.timestamp()) if alert.told_at else 0}"
+        message_id = text_hash(f"{alert.team_id} {news.up_to} {alert.told_at}")
         _record(alert, news, deliver(alert.team.preferences, _chat_message(news), message_id=message_id))
     else:
         with transaction.atomic():
-            _mail(news)
+            _mail(alert, news)
             _record(alert, news, Delivery())
-
-
-def _news(alert: Alert) -> News | None:
-    waiting = (
-        Fact.objects.filter(space__team=alert.team, state=State.WAITING).select_related("source__person").order_by("id")
-    )
-    oldest, newest = waiting.first(), waiting.last()
-    if oldest is None or newest is None:
-        return None
-    waiting = waiting.filter(id__lte=newest.id)
-    quoted = list(waiting.filter(id__gt=alert.told_up_to)[:MOST_QUOTED]) or list(waiting[:MOST_QUOTED])
-    return News(alert.team, waiting.count(), oldest, newest, quoted)
 
 
 def _record(alert: Alert, news: News, delivery: Delivery) -> None:
@@ -96,20 +78,24 @@ def _record(alert: Alert, news: News, delivery: Delivery) -> None:
             failures=min(alert.failures + 1, 1000), last_error=delivery.error, not_before=now + timedelta(seconds=wait)
         )
     else:
-        row.update(failures=0, last_error="", told_up_to=news.newest.id, told_at=now)
+        row.update(failures=0, last_error="", told_up_to=news.up_to, checks_told_at=news.as_of, told_at=now)
 
 
-def _mail(news: News) -> None:
-    admins = news.team.memberships.exclude(role=Role.MEMBER).filter(
-        mail_when_waiting=True, person__is_active=True, person__is_demo=False
-    )
+def _mail(alert: Alert, news: News) -> None:
+    """Admins hear of every shared space, and a reviewer of their own groups' proposals."""
+    readers = news.team.memberships.filter(mail_when_waiting=True, person__is_active=True, person__is_demo=False)
+    _post(news, list(readers.exclude(role=Role.MEMBER).values_list("person__email", flat=True)))
+    is_reminder = not alert.told_at or alert.told_at < timezone.now() - REMIND_AFTER
+    for reviewer in readers.filter(role=Role.MEMBER, seats__is_reviewer=True).select_related("person").distinct():
+        groups = reviewer.seats.filter(is_reviewer=True).values("space")
+        theirs = news_of(alert, Fact.objects.filter(space__in=groups, state=State.WAITING, id__lte=news.up_to))
+        if theirs and (is_reminder or theirs.up_to > alert.told_up_to):
+            _post(theirs, [reviewer.person.email])
+
+
+def _post(news: News, addresses: list[str]) -> None:
     links = {"queue_link": public_link("memory"), "alerts_link": public_link("alerts")}
-    send_mail(
-        news.headline,
-        render_to_string("brain/waiting.txt", {"news": news, **links}),
-        None,
-        list(admins.values_list("person__email", flat=True)),
-    )
+    send_mail(news.headline, render_to_string("brain/waiting.txt", {"news": news, **links}), None, addresses)
 
 
 def _chat_message(news: News) -> dict[str, Any]:
@@ -117,6 +103,7 @@ def _chat_message(news: News) -> dict[str, Any]:
     lines = [
         f"{news.headline}:",
         *(f"• {fact.text} ({fact.source.person or 'a former member'})" for fact in news.quoted),
+        *(f"• To check: {fact.text}" for fact in news.quoted_checks),
     ]
     # Escaping stops Slack's mentions and links. The word joiner stops the bare mentions that its imitators read.
     text = _EVERYONE.sub("@\u2060", html.escape("\n".join(lines), quote=False))
@@ -126,5 +113,10 @@ def _chat_message(news: News) -> dict[str, Any]:
         "unfurl_links": False,
         "unfurl_media": False,
         "type": "proposals.waiting",
-        "data": {"team": news.team.slug, "waiting": news.waiting, "proposals": [fact.uuid for fact in news.quoted]},
+        "data": {
+            "team": news.team.slug,
+            "waiting": news.waiting,
+            "to_check": news.to_check,
+            "proposals": [fact.uuid for fact in news.quoted],
+        },
     }

@@ -31,6 +31,7 @@ class SimilarFact(outputs.NearMatch):
     topic: str
     version: int
     state: State
+    space: str
     similarity: float
     differences: Differences
 
@@ -49,6 +50,7 @@ class PromptEffect(TypedDict):
 class Hints(TypedDict):
     similar: list[SimilarFact]
     suggested_topic: str | None
+    suggested_tags: list[str]
     cautions: list[Caution]
     prompt: PromptEffect
 
@@ -66,7 +68,9 @@ class OneProposal(Endpoint):
     def get(self, request: Request, id: UUID) -> Response:
         """`similar` has the closest known, waiting and dismissed facts, those that need a decision first."""
         (card,) = cards.cards_for(self.actor, [proposal(self.actor, id)])
-        return Response({**outputs.proposal(card.fact), **rendered(card.hints), "others_who_said_it": card.echoes})
+        return Response(
+            {**outputs.proposal(self.access, card.fact), **rendered(card.hints), "others_who_said_it": card.echoes}
+        )
 
 
 class Preview(Endpoint):
@@ -82,6 +86,7 @@ def rendered(hints: cards.Hints) -> Hints:
     return {
         "similar": [_similar(hints.draft.text, other) for other in hints.similar],
         "suggested_topic": hints.suggested_topic,
+        "suggested_tags": hints.suggested_tags,
         "cautions": hints.cautions,
         "prompt": {
             "facts": len(then.chosen),
@@ -97,6 +102,7 @@ def _similar(text: str, other: Similar) -> SimilarFact:
         "topic": other.topic,
         "version": other.version,
         "state": State(other.state),
+        "space": other.space.handle,
         "similarity": round(other.similarity, 3),
         "differences": {"this": _differences(text, other.text), "other": _differences(other.text, text)},
     }

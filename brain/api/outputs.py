@@ -5,16 +5,21 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict, cast
 from uuid import UUID
 
+from django.utils import timezone
+
 from brain.actions import serving
-from brain.actions.changes import Saved
 from brain.actions.curating import BulkResult
 from brain.actions.proposing import Answer
 from brain.actions.twins import Outcome
-from brain.models import Fact, State
+from brain.models import Fact, State, Use
 from brain.recall.candidates import Candidate
+from brain.recall.reports import placing_of
 from brain.recall.search import Hit, Mode
 from brain.recall.similar import Similar
+from brain.recall.spaces import Access
 from brain.recall.status import Similarity
+from brain.text.drafts import Kind
+from brain.text.ratings import Tier, Verdict
 from brain.text.relations import Relation
 
 
@@ -26,9 +31,26 @@ class Brief(TypedDict):
     version: int
 
 
-class KnownFact(Brief):
+class Placed(Brief):
+    kind: Kind
+    space: str
+    space_name: str
+    pinned: bool
+    ends_at: datetime | None
+    tier: Tier
+    verdict: Verdict | None
+    warning: NotRequired[str]
+
+
+class Whole(Placed):
     details: str
+    review_at: datetime | None
     updated_at: datetime
+
+
+class KnownFact(Whole):
+    used: int
+    last_used_at: datetime | None
 
 
 class SavedFact(KnownFact):
@@ -53,7 +75,7 @@ class NearMatch(TypedDict):
     relation: Relation
 
 
-class Proposal(KnownFact):
+class Proposal(Whole):
     source: SourceIds
     state: State
     created_at: datetime
@@ -118,7 +140,7 @@ class Retraction(TypedDict):
     notice: str
 
 
-class Found(Brief):
+class Found(Placed):
     score: float
     matched: list[Literal["keyword", "vector"]]
 
@@ -126,6 +148,7 @@ class Found(Brief):
 class SearchResults(TypedDict):
     mode: Mode
     results: list[Found]
+    paused: NotRequired[bool]
     retractions: NotRequired[list[Retraction]]
 
 
@@ -133,6 +156,7 @@ class Prompt(TypedDict):
     text: str
     facts: list[UUID]
     omitted: int
+    paused: NotRequired[bool]
     retractions: NotRequired[list[Retraction]]
 
 
@@ -169,22 +193,38 @@ class Problem(TypedDict):
     errors: NotRequired[dict[str, list[str]]]
 
 
-def brief(fact: Fact | Candidate) -> Brief:
-    return {"id": fact.uuid, "text": fact.text, "topic": fact.topic, "tags": fact.tags, "version": fact.version}
+def placed(access: Access, fact: Fact | Candidate, now: datetime) -> Placed:
+    space, tier, warning = placing_of(access, fact, now)
+    told = {
+        "id": fact.uuid,
+        "text": fact.text,
+        "topic": fact.topic,
+        "tags": fact.tags,
+        "version": fact.version,
+        "kind": fact.kind,
+        "space": space.handle,
+        "space_name": space.name,
+        "pinned": fact.pinned,
+        "ends_at": fact.ends_at,
+        "tier": tier,
+        "verdict": fact.verdict or None,
+    }
+    return cast(Placed, told | {"warning": warning} if warning else told)
 
 
-def known_fact(fact: Fact) -> KnownFact:
-    return {**brief(fact), "details": fact.details, "updated_at": fact.updated_at}
+def whole(access: Access, fact: Fact) -> Whole:
+    more = {"details": fact.details, "review_at": fact.review_at, "updated_at": fact.updated_at}
+    return cast(Whole, {**placed(access, fact, timezone.now()), **more})
 
 
-def saved_fact(saved: Saved) -> SavedFact:
-    return {**known_fact(saved.fact), "masked": saved.masked}
+def known_fact(access: Access, fact: Fact, use: Use | None) -> KnownFact:
+    return {**whole(access, fact), "used": use.times if use else 0, "last_used_at": use.last_at if use else None}
 
 
-def proposal(fact: Fact) -> Proposal:
+def proposal(access: Access, fact: Fact) -> Proposal:
     source = fact.source
     return {
-        **known_fact(fact),
+        **whole(access, fact),
         "state": State(fact.state),
         "created_at": fact.created_at,
         "proposed_by": source.person.email if source.person else None,
@@ -196,9 +236,7 @@ def proposal(fact: Fact) -> Proposal:
             "chat": source.chat.uuid if source.chat else None,
         },
         "quote": source.quote,
-        "corrects": [
-            {"id": old.fact.uuid, "text": old.text, "in_force": old.is_in_force} for old in source.corrects.all()
-        ],
+        "corrects": [{"id": old.fact.uuid, "text": old.text, "in_force": old.is_in_force} for old in source.corrected],
     }
 
 
@@ -219,7 +257,7 @@ def own_proposal(fact: Fact) -> OwnProposal:
 def proposed(answer: Answer) -> Proposed:
     told: Proposed = {
         "outcome": answer.outcome,
-        "detail": answer.outcome.label,
+        "detail": answer.detail,
         "masked": list(answer.masked),
         "id": answer.id,
         "near_matches": [near_match(other) for other in answer.near_matches],
@@ -234,7 +272,11 @@ def decided(fact: Fact, masked: Sequence[str] = ()) -> Decided:
 
 
 def bulk_outcome(result: BulkResult) -> BulkOutcome:
-    told: BulkOutcome = {"outcome": result.outcome, "id": result.id, "masked": list(result.masked)}
+    told: BulkOutcome = {
+        "outcome": result.outcome,
+        "id": result.fact.uuid if result.fact else None,
+        "masked": list(result.masked),
+    }
     if result.error:
         told["detail"] = result.error.message
     return told
@@ -244,10 +286,15 @@ def near_match(other: Similar) -> NearMatch:
     return {"id": other.id, "text": other.text, "relation": other.relation}
 
 
-def retracted(retractions: list[serving.Retraction]) -> dict[str, Any]:
+def news(access: Access, retractions: list[serving.Retraction]) -> dict[str, Any]:
     """Left out when there is none, so that the same memory gives the same bytes."""
-    return {"retractions": [{**vars(each), "notice": each.notice} for each in retractions]} if retractions else {}
+    told = {"retractions": [{**vars(each), "notice": each.notice} for each in retractions], "paused": access.is_paused}
+    return {name: value for name, value in told.items() if value}
 
 
-def found(hit: Hit) -> Found:
-    return cast(Found, {**brief(hit.fact), "score": round(hit.score, 4), "matched": hit.matched})
+def found(access: Access, hits: list[Hit]) -> list[Found]:
+    now = timezone.now()
+    return [
+        cast(Found, {**placed(access, hit.fact, now), "score": round(hit.score, 4), "matched": hit.matched})
+        for hit in hits
+    ]

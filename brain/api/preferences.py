@@ -66,7 +66,7 @@ class GapAnswer(Endpoint):
         request=inputs.AnswerInput,
     )
     def post(self, request: Request) -> Response:
-        return Response(outputs.saved_fact(answer_gaps(self.actor, **self.parsed(inputs.AnswerInput))), 201)
+        return Response(self.saved(answer_gaps(self.actor, **self.parsed(inputs.AnswerInput))), 201)
 
 
 class GapDismissal(Endpoint):

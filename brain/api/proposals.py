@@ -1,9 +1,10 @@
+from functools import partial
 from uuid import UUID
 
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from brain.actions.proposing import propose_fact, withdraw_proposal
+from brain.actions.proposing import Answer, propose_fact, suggest_fact, withdraw_proposal
 from brain.actions.reviewing import approve_proposal, decide_proposals, dismiss_proposal, reopen_proposal
 from brain.actions.twins import Outcome
 from brain.api import inputs, outputs
@@ -22,7 +23,10 @@ class Proposals(Endpoint):
         parameters=[inputs.QueueInput, *PAGING],
     )
     def get(self, request: Request) -> Response:
-        return self.paged(waiting_proposals(self.actor, **self.parsed(inputs.QueueInput)), outputs.proposal)
+        return self.paged(
+            waiting_proposals(self.actor, **self.parsed_for_review(inputs.QueueInput)),
+            partial(outputs.proposal, self.access),
+        )
 
     @documented(
         "propose",
@@ -33,8 +37,19 @@ class Proposals(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """201 if it now waits; 200 with what became of the first, for a repeat; 409 `chat_limit` or `person_limit`."""
-        answer = propose_fact(self.actor, **self.parsed(inputs.ProposalInput))
-        return Response(outputs.proposed(answer), 201 if answer.outcome == Outcome.PENDING else 200)
+        return _answered(propose_fact(self.actor, **self.parsed(inputs.ProposalInput)))
+
+
+class Suggestion(Endpoint):
+    @documented(
+        "suggest_fact",
+        "Propose a copy of a known fact, such as a personal one, to the team",
+        "propose",
+        {201: outputs.Proposed, 200: outputs.Proposed},
+        request=inputs.SpaceInput,
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        return _answered(suggest_fact(self.actor, id, **self.parsed(inputs.SpaceInput)))
 
 
 class OwnProposals(Endpoint):
@@ -58,7 +73,7 @@ class Approval(Endpoint):
 
         409 `stale_version`, with the `current` content, or `duplicate`.
         """
-        return Response(outputs.saved_fact(approve_proposal(self.actor, id, **self.parsed(inputs.ApprovalInput))))
+        return Response(self.saved(approve_proposal(self.actor, id, **self.parsed(inputs.ApprovalInput))))
 
 
 class Dismissal(Endpoint):
@@ -101,3 +116,7 @@ class Bulk(Endpoint):
             for seen, result in zip(asked["proposals"], decide_proposals(self.actor, **asked), strict=True)
         ]
         return Response({"results": results})
+
+
+def _answered(answer: Answer) -> Response:
+    return Response(outputs.proposed(answer), 201 if answer.outcome == Outcome.PENDING else 200)

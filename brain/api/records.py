@@ -29,6 +29,10 @@ class HistoryRow(Event):
     topic: str
     details: str
     tags: list[str]
+    kind: str
+    pinned: bool
+    ends_at: datetime | None
+    review_at: datetime | None
     words_added: list[str]
     words_removed: list[str]
 

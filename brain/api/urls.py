@@ -2,13 +2,15 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from brain.api import facts, hints, me, preferences, proposals, recall, records
+from brain.api import facts, hints, me, preferences, proposals, ratings, recall, records, spaces, vocabulary
 
 app_name = "api"
 
 ENDPOINTS = {
     "search": recall.Search,
     "prompt": recall.Prompt,
+    "prompt/explain": recall.Explaining,
+    "fetch": facts.Fetching,
     "status": recall.Status,
     "me": me.Me,
     "proposals": proposals.Proposals,
@@ -24,11 +26,25 @@ ENDPOINTS = {
     "facts/hints": hints.Preview,
     "facts/past": facts.Past,
     "facts/forget": facts.ForgetFrom,
+    "facts/to-check": ratings.ToCheck,
     "facts/<uuid:id>": facts.OneFact,
+    "facts/<uuid:id>/ratings": ratings.Ratings,
+    "facts/<uuid:id>/confirm": ratings.Confirming,
+    "facts/<uuid:id>/suggest": proposals.Suggestion,
     "facts/<uuid:id>/restore": facts.Restoring,
     "facts/<uuid:id>/erase": facts.Erasing,
     "facts/<uuid:id>/history": records.History,
     "facts/<uuid:id>/chats": records.ChatsOfFact,
+    "topics": vocabulary.Topics,
+    "topics/rename": vocabulary.TopicRenaming,
+    "tags": vocabulary.Tags,
+    "tags/rename": vocabulary.TagRenaming,
+    "map": vocabulary.Map,
+    "spaces": spaces.Spaces,
+    "spaces/<str:space>": spaces.OneSpace,
+    "spaces/<str:space>/contents": spaces.Contents,
+    "spaces/<str:space>/clear": spaces.Clearing,
+    "spaces/<str:space>/recall": spaces.RecallSettings,
     "audit": records.Audit,
     "chats": records.Chats,
     "chats/<uuid:id>/facts": records.FactsOfChat,

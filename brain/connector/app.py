@@ -94,7 +94,7 @@ async def _call_tool(context: ServerRequestContext[Any], params: types.CallToolR
         params.name,
         params.arguments or {},
         context.meta or {},
-        quick=params.name != "propose",
+        quick=params.name in ("recall", "search"),
     )
 
 

@@ -1,11 +1,11 @@
 """Puts facts into search and takes them out, in the transaction that changes them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from django.db import connection
 
-from brain.models import Fact, Space, Term, Vector, VectorJob
+from brain.models import Fact, Term, Vector, VectorJob
 from brain.text.entries import weights
 from foundation.waking import wake_on_commit
 
@@ -27,31 +27,41 @@ _OWE_VECTORS = """
 """
 
 
-def file_facts(space: Space, facts: Sequence[Fact]) -> None:
-    """Their words find them from this commit on. Their vectors are owed."""
+def file_words(facts: Sequence[Fact]) -> None:
+    """Their words find them from this commit on. Here and below, all the facts are of one space."""
+    if not facts:
+        return
+    team, space = facts[0].team_id, facts[0].space_id
     postings = sorted((term, fact.id, weight) for fact in facts for term, weight in weights(fact.terms).items())
     with connection.cursor() as cursor:
         with connection.wrap_database_errors, cursor.copy(_ADD_POSTINGS) as copy:
             copy.set_types(["uuid", "int8", "text", "int8", "int2"])
             for term, key, weight in postings:
-                copy.write_row((space.team_id, space.id, term, key, round(1000 * weight)))
-        cursor.execute(_OWE_VECTORS, [space.team_id, space.id, [fact.id for fact in facts]])
-    _count_terms(space, Counter(term for term, _, _ in postings))
-    wake_on_commit("brain.compute_vectors")
+                copy.write_row((team, space, term, key, round(1000 * weight)))
+        counts = Counter(term for term, _, _ in postings)
+        cursor.execute(_COUNT_TERMS, [team, space, list(counts), list(counts.values())])
 
 
-def unfile_facts(space: Space, facts: Sequence[Fact]) -> None:
+def unfile_words(facts: Sequence[Fact]) -> None:
+    if not facts:
+        return
+    team, space = facts[0].team_id, facts[0].space_id
     postings = [(term, fact.id) for fact in facts for term in weights(fact.terms)]
     counts = Counter(term for term, _ in postings)
     with connection.cursor() as cursor:
-        cursor.execute(_REMOVE_POSTINGS, [[term for term, _ in postings], [key for _, key in postings], space.id])
-    _count_terms(space, {term: -count for term, count in counts.items()})
+        cursor.execute(_REMOVE_POSTINGS, [[term for term, _ in postings], [key for _, key in postings], space])
+        cursor.execute(_COUNT_TERMS, [team, space, list(counts), [-count for count in counts.values()]])
     Term.objects.filter(space=space, term__in=counts, facts=0).delete()
+
+
+def owe_vectors(facts: Sequence[Fact]) -> None:
+    if facts:
+        with connection.cursor() as cursor:
+            cursor.execute(_OWE_VECTORS, [facts[0].team_id, facts[0].space_id, [fact.id for fact in facts]])
+        wake_on_commit("brain.compute_vectors")
+
+
+def drop_vectors(facts: Sequence[Fact]) -> None:
     # The job first: a worker that is storing its vector holds that row, so the second delete sees the vector.
     VectorJob.objects.filter(fact__in=facts).delete()
     Vector.objects.filter(fact__in=facts).delete()
-
-
-def _count_terms(space: Space, changes: Mapping[str, int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_COUNT_TERMS, [space.team_id, space.id, list(changes), list(changes.values())])

@@ -1,7 +1,9 @@
 import uuid
 
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 import pgvector.django.halfvec
 from django.conf import settings
@@ -31,6 +33,22 @@ class Migration(migrations.Migration):
                         base_field=models.CharField(max_length=40), default=list, size=None
                     ),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fact", "Fact"),
+                            ("procedure", "Procedure"),
+                            ("summary", "Summary"),
+                            ("profile", "Profile"),
+                        ],
+                        default="fact",
+                        max_length=10,
+                    ),
+                ),
+                ("pinned", models.BooleanField(default=False)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("review_at", models.DateTimeField(null=True)),
                 ("fingerprint", models.CharField(db_collation="C", max_length=32)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
@@ -52,7 +70,41 @@ class Migration(migrations.Migration):
                     "topic_key",
                     models.TextField(db_collation="C", help_text="The topic without letter case, for grouping."),
                 ),
-                ("standing", models.FloatField(default=0, help_text="Higher goes into a full prompt first.")),
+                (
+                    "tag_keys",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "standing",
+                    models.FloatField(
+                        default=0, help_text="When it was last vouched for or sought. Higher goes in first."
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("preferred", "preferred"),
+                            ("tentative", "tentative"),
+                            ("contested", "contested · verify"),
+                            ("dead_end", "dead end"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("proved_until", models.DateTimeField(help_text="It is an insight until then.", null=True)),
+                (
+                    "dead_since",
+                    models.DateTimeField(help_text="Set while it is out of the prompt as a dead end.", null=True),
+                ),
+                (
+                    "reported_at",
+                    models.DateTimeField(
+                        help_text="Of the latest report against it that waits for a ruling.", null=True
+                    ),
+                ),
+                ("lapses_at", models.DateTimeField(help_text="When one of its reports stops counting.", null=True)),
                 (
                     "terms",
                     models.TextField(
@@ -172,6 +224,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Use",
+            fields=[
+                (
+                    "fact",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="use",
+                        serialize=False,
+                        to="brain.fact",
+                    ),
+                ),
+                ("times", models.PositiveBigIntegerField()),
+                ("last_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Echo",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -225,8 +295,17 @@ class Migration(migrations.Migration):
                 ),
                 ("fact_uuid", models.UUIDField(db_index=True)),
                 ("version", models.PositiveIntegerField()),
-                ("via", models.CharField(choices=[("prompt", "Prompt"), ("search", "Search")], max_length=10)),
+                (
+                    "via",
+                    models.CharField(
+                        choices=[("prompt", "Prompt"), ("search", "Search"), ("fetch", "Fetch")], max_length=10
+                    ),
+                ),
                 ("given_at", models.DateTimeField()),
+                (
+                    "is_private",
+                    models.BooleanField(default=False, help_text="Of a personal fact, so for the chat's person alone."),
+                ),
                 (
                     "retracted",
                     models.BooleanField(default=False, help_text="The chat has been told that this no longer holds."),
@@ -254,11 +333,73 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("on_page", models.BooleanField()),
+                ("is_helpful", models.BooleanField()),
+                (
+                    "is_ruling",
+                    models.BooleanField(default=False, help_text="An admin's word that the fact is a dead end."),
+                ),
+                (
+                    "is_open",
+                    models.BooleanField(default=True, help_text="Its reporter's latest, and not settled since."),
+                ),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="reports", to="brain.fact"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Space",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("kind", models.CharField(choices=[("team", "Team")], max_length=10)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("team", "Whole team"),
+                            ("group", "Group"),
+                            ("agent", "Agent"),
+                            ("personal", "Only you"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                ("delete_at", models.DateTimeField(help_text="Set once its person has left the team.", null=True)),
+                (
+                    "settings",
+                    models.JSONField(default=dict, help_text="The team's or the agent's: see brain.text.settings."),
+                ),
                 (
                     "revision",
                     models.BigIntegerField(default=0, help_text="Raised by every change to what is known here."),
@@ -273,9 +414,58 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, help_text="The model whose vectors have an HNSW index here."),
                 ),
                 (
+                    "agent",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="space",
+                        to="accounts.agent",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "team",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="spaces", to="accounts.team"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="spaces",
+                        to="accounts.team",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_reviewer", models.BooleanField(default=False)),
+                (
+                    "membership",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="accounts.membership",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="brain.space"
                     ),
                 ),
             ],
@@ -463,6 +653,22 @@ class Migration(migrations.Migration):
                         base_field=models.CharField(max_length=40), default=list, size=None
                     ),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fact", "Fact"),
+                            ("procedure", "Procedure"),
+                            ("summary", "Summary"),
+                            ("profile", "Profile"),
+                        ],
+                        default="fact",
+                        max_length=10,
+                    ),
+                ),
+                ("pinned", models.BooleanField(default=False)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("review_at", models.DateTimeField(null=True)),
                 ("fingerprint", models.CharField(db_collation="C", max_length=32)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("number", models.PositiveIntegerField()),
@@ -502,6 +708,10 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(
                         default=0, help_text="A fact's key. Within a team, keys rise in commit order."
                     ),
+                ),
+                (
+                    "checks_told_at",
+                    models.DateTimeField(help_text="Reports and reviews due by then have been told.", null=True),
                 ),
                 ("told_at", models.DateTimeField(null=True)),
                 ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
@@ -580,6 +790,17 @@ class Migration(migrations.Migration):
             name="team",
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"),
         ),
+        migrations.AddField(
+            model_name="use",
+            name="team",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="accounts.team",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="echo",
             constraint=models.UniqueConstraint(fields=("fact", "person"), name="one_echo_per_person"),
@@ -596,6 +817,34 @@ class Migration(migrations.Migration):
                 condition=models.Q(("kind", "team")), fields=("team",), name="one_team_space"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="space",
+            constraint=models.UniqueConstraint(fields=("team", "person"), name="one_space_per_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="space",
+            constraint=models.UniqueConstraint(
+                models.F("team"),
+                django.db.models.functions.text.Lower("name"),
+                condition=models.Q(("kind", "group")),
+                name="one_group_per_name",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="space",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("kind", "personal"), ("person__isnull", False)),
+                    models.Q(models.Q(("kind", "personal"), _negated=True), ("person__isnull", True)),
+                    _connector="OR",
+                ),
+                name="personal_space_has_a_person",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("membership", "space"), name="one_seat_per_member"),
+        ),
         migrations.AddIndex(
             model_name="fact",
             index=models.Index(
@@ -606,6 +855,75 @@ class Migration(migrations.Migration):
             model_name="fact",
             index=models.Index(
                 condition=models.Q(("state", "known")), fields=["space", "topic_key", "-id"], name="known_by_topic"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("pinned", True), ("state", "known")), fields=["space"], name="known_pinned"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(models.Q(("kind", "fact"), _negated=True), ("state", "known")),
+                fields=["space", "kind"],
+                name="known_by_kind",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("dead_since__isnull", False), ("state", "known")),
+                fields=["space"],
+                name="known_dead_ends",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("reported_at__isnull", False), ("state", "known")),
+                fields=["space"],
+                name="known_reported",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("proved_until__isnull", False), ("state", "known")),
+                fields=["space", "proved_until"],
+                name="known_by_proof",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("ends_at__isnull", False), ("state", "known")),
+                fields=["space", "ends_at"],
+                name="known_by_end",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("review_at__isnull", False), ("state", "known")),
+                fields=["space", "review_at"],
+                name="known_by_review",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("lapses_at__isnull", False)), fields=["lapses_at"], name="facts_by_lapse"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=django.contrib.postgres.indexes.GinIndex(
+                condition=models.Q(("state", "known"), models.Q(("tag_keys", []), _negated=True)),
+                fastupdate=False,
+                fields=["tag_keys"],
+                name="known_by_tag",
             ),
         ),
         migrations.AddIndex(

@@ -2,9 +2,10 @@ from brain.models.facts import Fact, State, Version
 from brain.models.gaps import Gap
 from brain.models.preferences import Alert, Preferences
 from brain.models.receipts import Receipt
+from brain.models.reports import Report, Use
 from brain.models.search import Posting, ReviewVector, Term, Vector, VectorJob
 from brain.models.sources import Chat, Echo, Source
-from brain.models.spaces import Space
+from brain.models.spaces import Seat, Space, SpaceKind
 
 __all__ = [
     "Alert",
@@ -15,11 +16,15 @@ __all__ = [
     "Posting",
     "Preferences",
     "Receipt",
+    "Report",
     "ReviewVector",
+    "Seat",
     "Source",
     "Space",
+    "SpaceKind",
     "State",
     "Term",
+    "Use",
     "Vector",
     "VectorJob",
     "Version",

@@ -2,13 +2,15 @@ from typing import Any
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Person, Team
 from brain.models.spaces import Space
-from brain.text.drafts import DETAILS_LIMIT, TAG_LIMIT, TEXT_LIMIT, TOPIC_LIMIT, Draft
+from brain.text.drafts import CONTENT, DETAILS_LIMIT, TAG_LIMIT, TEXT_LIMIT, TOPIC_LIMIT, Draft, Kind
+from brain.text.ratings import Verdict
 
 
 class State(models.TextChoices):
@@ -25,6 +27,10 @@ class Content(models.Model):
     topic = models.CharField(max_length=TOPIC_LIMIT)
     details = models.CharField(max_length=DETAILS_LIMIT, blank=True)
     tags = ArrayField(models.CharField(max_length=TAG_LIMIT), default=list)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.FACT.value)
+    pinned = models.BooleanField(default=False)
+    ends_at = models.DateTimeField(null=True)
+    review_at = models.DateTimeField(null=True)
     fingerprint = models.CharField(max_length=32, db_collation="C")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -33,11 +39,15 @@ class Content(models.Model):
 
     @property
     def content(self) -> dict[str, Any]:
-        return {"text": self.text, "topic": self.topic, "details": self.details, "tags": self.tags}
+        return {name: getattr(self, name) for name in CONTENT}
 
     @property
     def draft(self) -> Draft:
         return Draft(**self.content)
+
+
+def _where_known(name: str, fields: list[str], *condition: Q, **more: Any) -> models.Index:
+    return models.Index(name=name, fields=fields, condition=Q(*condition, state="known", **more))
 
 
 class Fact(Content):
@@ -48,7 +58,14 @@ class Fact(Content):
     state = models.CharField(max_length=10, choices=State)
     version = models.PositiveIntegerField(default=0)
     topic_key = models.TextField(db_collation="C", help_text="The topic without letter case, for grouping.")
-    standing = models.FloatField(default=0, help_text="Higher goes into a full prompt first.")
+    tag_keys = ArrayField(models.TextField(), default=list)
+    standing = models.FloatField(default=0, help_text="When it was last vouched for or sought. Higher goes in first.")
+    # What its reports add up to: see brain.text.ratings.
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    proved_until = models.DateTimeField(null=True, help_text="It is an insight until then.")
+    dead_since = models.DateTimeField(null=True, help_text="Set while it is out of the prompt as a dead end.")
+    reported_at = models.DateTimeField(null=True, help_text="Of the latest report against it that waits for a ruling.")
+    lapses_at = models.DateTimeField(null=True, help_text="When one of its reports stops counting.")
     terms = models.TextField(blank=True, help_text="What it is filed under while known: see brain.text.entries.")
     replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replaced", db_index=False)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -61,8 +78,20 @@ class Fact(Content):
             )
         ]
         indexes = [
-            models.Index(name="known_by_standing", fields=["space", "-standing", "-id"], condition=Q(state="known")),
-            models.Index(name="known_by_topic", fields=["space", "topic_key", "-id"], condition=Q(state="known")),
+            _where_known("known_by_standing", ["space", "-standing", "-id"]),
+            _where_known("known_by_topic", ["space", "topic_key", "-id"]),
+            # Few facts are in any of these, so they cost a bulk load nothing.
+            _where_known("known_pinned", ["space"], pinned=True),
+            _where_known("known_by_kind", ["space", "kind"], ~Q(kind="fact")),
+            _where_known("known_dead_ends", ["space"], dead_since__isnull=False),
+            _where_known("known_reported", ["space"], reported_at__isnull=False),
+            _where_known("known_by_proof", ["space", "proved_until"], proved_until__isnull=False),
+            _where_known("known_by_end", ["space", "ends_at"], ends_at__isnull=False),
+            _where_known("known_by_review", ["space", "review_at"], review_at__isnull=False),
+            models.Index(name="facts_by_lapse", fields=["lapses_at"], condition=Q(lapses_at__isnull=False)),
+            GinIndex(
+                name="known_by_tag", fields=["tag_keys"], condition=Q(state="known") & ~Q(tag_keys=[]), fastupdate=False
+            ),
             models.Index(name="waiting_by_age", fields=["space", "id"], condition=Q(state="waiting")),
             models.Index(name="past_by_change", fields=["state", "space", "-updated_at"], condition=~Q(state="known")),
             models.Index(name="replaced_by_fact", fields=["replaced_by"], condition=Q(replaced_by__isnull=False)),

@@ -25,6 +25,7 @@ class Alert(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="alerts", db_index=False)
     channel = models.CharField(max_length=10, choices=Channel)
     told_up_to = models.BigIntegerField(default=0, help_text="A fact's key. Within a team, keys rise in commit order.")
+    checks_told_at = models.DateTimeField(null=True, help_text="Reports and reviews due by then have been told.")
     told_at = models.DateTimeField(null=True)
     not_before = models.DateTimeField(default=timezone.now)
     failures = models.PositiveSmallIntegerField(default=0)

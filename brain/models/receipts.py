@@ -10,6 +10,7 @@ class Receipt(models.Model):
     class Via(models.TextChoices):
         PROMPT = "prompt"
         SEARCH = "search"
+        FETCH = "fetch"
 
     pk = models.CompositePrimaryKey("chat", "fact_uuid")
     team = models.ForeignKey(Team, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
@@ -18,4 +19,5 @@ class Receipt(models.Model):
     version = models.PositiveIntegerField()
     via = models.CharField(max_length=10, choices=Via)
     given_at = models.DateTimeField()
+    is_private = models.BooleanField(default=False, help_text="Of a personal fact, so for the chat's person alone.")
     retracted = models.BooleanField(default=False, help_text="The chat has been told that this no longer holds.")

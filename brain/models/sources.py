@@ -41,6 +41,11 @@ class Source(models.Model):
     corrects = models.ManyToManyField(Version, related_name="+", help_text="What approval would replace.")
     dismissal_reason = models.CharField(max_length=REASON_LIMIT, blank=True)
 
+    @property
+    def corrected(self) -> list[Version]:
+        """Less any that has since moved to another space, which its reviewers may not be able to see."""
+        return [version for version in self.corrects.all() if version.fact.space_id == self.fact.space_id]
+
 
 class Echo(models.Model):
     """Someone else proposed the same while it waited."""

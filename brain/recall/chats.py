@@ -11,8 +11,8 @@ from accounts.actors import Actor
 from accounts.models import AuditEvent, Scope
 from brain.models import Chat, Fact, Receipt, Version
 from brain.recall.facts import known_facts
-from brain.recall.proposals import fact_under_review
-from brain.recall.spaces import keys_of, visible_spaces
+from brain.recall.proposals import kept_fact
+from brain.recall.spaces import access_of, keys_of
 from foundation.refusals import Invalid, NotFound
 
 
@@ -44,23 +44,27 @@ def chat(actor: Actor, chat_id: UUID) -> Chat:
 
 
 def receipts_of_chat(actor: Actor, chat_id: UUID) -> QuerySet[Receipt]:
-    return chat(actor, chat_id).receipts.order_by("-given_at", "fact_uuid")
+    found = chat(actor, chat_id)
+    theirs = Q() if found.person_id == actor.person_id else Q(is_private=False)
+    return found.receipts.filter(theirs).order_by("-given_at", "fact_uuid")
 
 
 def receipts_of_fact(actor: Actor, fact_id: UUID) -> QuerySet[Receipt]:
-    given = Receipt.objects.filter(fact_uuid=fact_under_review(actor, fact_id).uuid)
+    given = Receipt.objects.filter(fact_uuid=kept_fact(actor, fact_id).uuid)
     return given.select_related("chat__person", "chat__agent").order_by("-given_at")
 
 
 def with_texts(actor: Actor, receipts: Sequence[Receipt]) -> list[Given]:
     """As the chat had them. A member sees only the wording that is still known."""
-    facts = Q(fact__space__in=keys_of(visible_spaces(actor)), fact__uuid__in=[each.fact_uuid for each in receipts])
+    access = access_of(actor)
+    facts = Q(fact__space__in=keys_of(access.visible), fact__uuid__in=[each.fact_uuid for each in receipts])
     versions = {(each.fact.uuid, each.number): each for each in Version.objects.filter(facts).select_related("fact")}
     given = []
     for receipt in receipts:
         version = versions.get((receipt.fact_uuid, receipt.version))
         holds = bool(version and version.is_in_force)
-        given.append(Given(receipt, version.text if version and (holds or actor.is_admin) else None, holds))
+        may_see = version and (holds or version.fact.space_id in keys_of(access.reviewed))
+        given.append(Given(receipt, version.text if version and may_see else None, holds))
     return given
 
 
@@ -73,7 +77,7 @@ def origin(actor: Actor, **one: UUID) -> Origin:
     if kind == "chat":
         source = chat(actor, id)
         return Origin(f"the chat “{source}”", known_facts(actor).filter(source__chat=source))
-    events = AuditEvent.objects.filter(team=actor.team_id, **one)
+    events = AuditEvent.objects.filter(team=actor.team_id, is_private=False, **one)
     if kind == "agent":
         name = directory.agent(actor, id).name
     elif event := events.select_related("person").first():  # they may have left the team since

@@ -1,22 +1,39 @@
 """Reads of known facts."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Min, QuerySet
 
 from accounts.actors import Actor
-from brain.models import Fact, State
-from brain.recall.spaces import Spaces, keys_of, visible_spaces
-from brain.text.drafts import accept_topic_key
-from foundation.refusals import NotFound
+from brain.models import Fact, Use
+from brain.recall.filters import accept_filters, known_facts_in
+from brain.recall.spaces import Spaces, SpaceState, access_of, keys_of, visible_spaces
+from brain.text.drafts import Kind
+from brain.text.fingerprints import fingerprint, fold_case
+from brain.text.prompts import SHORT_ID
+from foundation.refusals import Conflict, NotFound
+from foundation.sql import fetch_prepared
+from foundation.text.cleaning import visible_text
 
-MOST_TOPICS = 200
+MOST_NAMES = 200
+
+_TAGS = f"""
+    SELECT min(tag), count(*) FROM brain_fact, unnest(tags, tag_keys) AS tagged (tag, tag_key)
+    WHERE space_id = ANY(%s::int8[]) AND state = 'known' AND NOT tag_keys = '{{}}'
+    GROUP BY tag_key ORDER BY count(*) DESC, tag_key LIMIT {MOST_NAMES}
+"""
 
 
-class Topic(NamedTuple):
+class Named(NamedTuple):
+    """A topic or a tag."""
+
     name: str
     facts: int
 
@@ -29,14 +46,13 @@ class Shelf:
     has_more: bool
 
 
-def known_facts_in(spaces: Spaces) -> QuerySet[Fact]:
-    return Fact.objects.filter(space__in=keys_of(spaces), state=State.KNOWN).defer("terms")
+def listed_spaces(actor: Actor, space: str) -> Spaces:
+    access = access_of(actor)
+    return access.chosen(space, default=access.visible)
 
 
-def known_facts(actor: Actor, *, topic: str = "") -> QuerySet[Fact]:
-    facts = known_facts_in(visible_spaces(actor))
-    topic_key = accept_topic_key(topic)
-    return facts.filter(topic_key=topic_key) if topic_key else facts
+def known_facts(actor: Actor, *, space: str = "", **filters: Any) -> QuerySet[Fact]:
+    return known_facts_in(listed_spaces(actor, space), accept_filters(**filters))
 
 
 def known_fact(actor: Actor, fact_id: UUID) -> Fact:
@@ -45,26 +61,70 @@ def known_fact(actor: Actor, fact_id: UUID) -> Fact:
     raise NotFound("fact")
 
 
-def shelf(actor: Actor, *, topic: str = "", after: UUID | None = None, size: int) -> Shelf:
+def fact_called(actor: Actor, name: str) -> Fact:
+    """By its id, by the start of its id as a prompt gives it, or by a procedure's name."""
+    name = visible_text(name).strip("[] ")
+    with suppress(ValueError):
+        return known_fact(actor, UUID(name))
+    if re.fullmatch(f"[0-9a-f]{{{SHORT_ID}}}", name):
+        found = list(known_facts(actor).filter(uuid__range=[UUID(name.ljust(32, digit)) for digit in "0f"]))
+    else:
+        procedures, wanted = known_facts(actor, kind=Kind.PROCEDURE).only("text", "uuid"), fingerprint(name)
+        found = [known_fact(actor, each.uuid) for each in procedures if fingerprint(each.text) == wanted]
+    if len(found) > 1:
+        ids = ", ".join(str(fact.uuid) for fact in found)
+        raise Conflict(f"That fits more than one. Give one of these ids: {ids}.", code="ambiguous")
+    if not found:
+        raise NotFound("fact")
+    return found[0]
+
+
+def shelf(actor: Actor, *, after: UUID | None = None, size: int, **filters: Any) -> Shelf:
     """Continues from a fact and not from an offset, so the last stretch costs what the first does."""
-    facts = known_facts(actor, topic=topic).order_by("topic_key", "-id")
     # The fact to continue from may have been forgotten since it was shown.
     last = after and Fact.objects.filter(space__in=keys_of(visible_spaces(actor)), uuid=after).first()
-    if last:
-        rows = list(facts.filter(topic_key=last.topic_key, id__lt=last.id)[: size + 1])
-        rows += facts.filter(topic_key__gt=last.topic_key)[: size + 1 - len(rows)]
-    else:
-        rows = list(facts[: size + 1])
+    spaces, only = listed_spaces(actor, filters.pop("space", "")), accept_filters(**filters)
+    stretches: list[dict[str, Any]] = (
+        [{"topic_key": last.topic_key, "id__lt": last.id}, {"topic_key__gt": last.topic_key}] if last else [{}]
+    )
+    rows = best_of(
+        (known_facts_in((space,), only).filter(**stretch) for space in spaces for stretch in stretches),
+        "topic_key",
+        "-id",
+        size=size + 1,
+    )
     return Shelf(rows[:size], has_more=len(rows) > size)
 
 
-def topics(actor: Actor) -> tuple[Topic, ...]:
+def best_of(parts: Iterable[QuerySet[Fact]], *ordering: str, size: int) -> list[Fact]:
+    """The first of several sets, in one statement. An index orders each space's facts, but not those of two."""
+    tops = [part.order_by(*ordering).values("id")[:size] for part in parts]
+    if not tops:
+        return []
+    keys = tops[0].union(*tops[1:], all=True) if tops[1:] else tops[0]
+    return list(Fact.objects.filter(id__in=keys).defer("terms").order_by(*ordering)[:size])
+
+
+def topics(actor: Actor, *, space: str = "") -> list[Named]:
     """The topics in use, largest first."""
-    return _topics(visible_spaces(actor))
+    names: dict[str, str] = {}
+    counts = Counter[str]()
+    for each in listed_spaces(actor, space):
+        for name, facts in _topics(each):
+            counts[names.setdefault(fold_case(name), name)] += facts
+    return [Named(*pair) for pair in counts.most_common(MOST_NAMES)]
 
 
-@lru_cache(maxsize=256)
-def _topics(spaces: Spaces) -> tuple[Topic, ...]:
-    counted = known_facts_in(spaces).values("topic_key").annotate(name=Min("topic"), facts=Count("*"))
-    largest = counted.order_by("-facts", "topic_key")[:MOST_TOPICS]
-    return tuple(Topic(row["name"], row["facts"]) for row in largest)
+def tags(actor: Actor, *, space: str = "") -> list[Named]:
+    return [Named(*row) for row in fetch_prepared(_TAGS, [keys_of(listed_spaces(actor, space))])]
+
+
+def uses_of(facts: Iterable[Any]) -> dict[int, Use]:
+    """For facts that a read has given."""
+    return Use.objects.in_bulk([fact.id for fact in facts])
+
+
+@lru_cache(maxsize=512)
+def _topics(space: SpaceState) -> list[Named]:
+    counted = known_facts_in((space,)).values("topic_key").annotate(name=Min("topic"), facts=Count("*"))
+    return [Named(row["name"], row["facts"]) for row in counted.order_by("-facts", "topic_key")[:MOST_NAMES]]

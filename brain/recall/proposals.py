@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from accounts.actors import Actor
 from accounts.models import Scope
 from brain.models import Fact, State
-from brain.recall.spaces import keys_of, visible_spaces
+from brain.recall.spaces import ONLY_ADMINS, access_of, keys_of
 from brain.text.chats import chat_key
 from brain.text.drafts import accept_topic_key
-from foundation.refusals import NotFound
+from foundation.refusals import Forbidden, NotFound
 from foundation.sql import fetch_prepared
 
 _FATES = """
@@ -24,15 +24,19 @@ _FATES = """
 
 
 def facts_under_review(actor: Actor) -> QuerySet[Fact]:
-    """Facts in every state, for someone who may decide on them."""
-    actor.require_admin()
-    return Fact.objects.filter(space__in=keys_of(visible_spaces(actor)))
+    """Facts in every state, in the spaces whose proposals the actor decides."""
+    actor.require_scope(Scope.ADMIN)
+    return Fact.objects.filter(space__in=keys_of(access_of(actor).reviewed))
 
 
 def fact_under_review(actor: Actor, fact_id: UUID) -> Fact:
-    if fact := facts_under_review(actor).filter(uuid=fact_id).first():
-        return fact
-    raise NotFound("fact")
+    return _one(actor, facts_under_review(actor), fact_id, "fact")
+
+
+def kept_fact(actor: Actor, fact_id: UUID) -> Fact:
+    """A fact in any state that the actor may change."""
+    actor.require_scope(Scope.ADMIN)
+    return _one(actor, Fact.objects.filter(space__in=keys_of(access_of(actor).kept)), fact_id, "fact")
 
 
 def proposals(actor: Actor) -> QuerySet[Fact]:
@@ -44,20 +48,20 @@ def proposals(actor: Actor) -> QuerySet[Fact]:
 
 
 def waiting_proposals(
-    actor: Actor, *, person: UUID | None = None, agent: UUID | None = None, topic: str = ""
+    actor: Actor, *, person: UUID | None = None, agent: UUID | None = None, topic: str = "", space: str = ""
 ) -> QuerySet[Fact]:
-    wanted = {"source__person": person, "source__agent": agent, "topic_key": accept_topic_key(topic)}
-    return (
-        proposals(actor)
-        .filter(state=State.WAITING, **{name: value for name, value in wanted.items() if value})
-        .order_by("id")
-    )
+    waiting = proposals(actor).filter(state=State.WAITING).order_by("id")
+    wanted = {
+        "source__person": person,
+        "source__agent": agent,
+        "topic_key": accept_topic_key(topic),
+        "space": space and access_of(actor).reviewed_space(space).key,
+    }
+    return waiting.filter(**{name: value for name, value in wanted.items() if value})
 
 
 def proposal(actor: Actor, proposal_id: UUID) -> Fact:
-    if found := proposals(actor).filter(uuid=proposal_id).first():
-        return found
-    raise NotFound("proposal")
+    return _one(actor, proposals(actor), proposal_id, "proposal")
 
 
 def fates_in_chat(actor: Actor, chat: str) -> list[tuple[UUID, str, str]]:
@@ -68,7 +72,14 @@ def fates_in_chat(actor: Actor, chat: str) -> list[tuple[UUID, str, str]]:
 def own_proposals(actor: Actor, *, chat: str | None = None) -> QuerySet[Fact]:
     """What the actor's person proposed, in every state; with `chat`, in that chat alone."""
     actor.require_scope(Scope.PROPOSE)
-    own = Fact.objects.filter(space__in=keys_of(visible_spaces(actor)), source__person=actor.person_id)
+    own = Fact.objects.filter(source__team=actor.team_id, source__person=actor.person_id)
     if chat is not None:
         own = own.filter(source__chat__key=chat_key(chat, actor.agent_id))
     return own.select_related("source").prefetch_related("versions").order_by("-id")
+
+
+def _one(actor: Actor, facts: QuerySet[Fact], id: UUID, noun: str) -> Fact:
+    """A member is told the same of every id that is not theirs to decide, whether or not it exists."""
+    if fact := facts.filter(uuid=id).first():
+        return fact
+    raise NotFound(noun) if actor.is_admin else Forbidden(ONLY_ADMINS)

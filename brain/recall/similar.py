@@ -7,12 +7,11 @@ from uuid import UUID
 
 from pgvector import HalfVector
 
-from accounts.actors import Actor
 from brain.embeddings.model import current_embedder
 from brain.embeddings.reviewing import vector_of
 from brain.models import State
 from brain.recall.candidates import nearest_known
-from brain.recall.spaces import keys_of, visible_spaces
+from brain.recall.spaces import Access, Spaces, SpaceState, keys_of
 from brain.text.relations import Relation, relation, word_overlap
 from brain.text.terms import terms
 from foundation.sql import fetch_prepared
@@ -26,10 +25,10 @@ _LATEST_UNDER_REVIEW = 2000
 _SIMILAR = f"""
     WITH under_review AS MATERIALIZED (
         SELECT fact_id, embedding FROM brain_reviewvector
-        WHERE %(reviewer)s AND space_id = ANY(%(spaces)s::int8[]) AND model = %(model)s
+        WHERE space_id = ANY(%(reviewed)s::int8[]) AND model = %(model)s
         ORDER BY fact_id DESC LIMIT {_LATEST_UNDER_REVIEW}
     )
-    SELECT position - 1, uuid, text, topic, version, state, -(stored.embedding <#> asked.vector)
+    SELECT position - 1, uuid, text, topic, tags, version, state, space_id, -(stored.embedding <#> asked.vector)
     FROM unnest(%(vectors)s::text[]::halfvec[], %(terms)s::text[]) WITH ORDINALITY asked (vector, terms, position)
     CROSS JOIN LATERAL (
         (
@@ -52,7 +51,8 @@ _SIMILAR = f"""
         SELECT embedding FROM brain_vector WHERE fact_id = fact.id AND model = %(model)s
         UNION ALL SELECT embedding FROM brain_reviewvector WHERE fact_id = fact.id AND model = %(model)s LIMIT 1
     ) stored ON true
-    WHERE state = 'known' OR %(reviewer)s AND state IN ('waiting', 'dismissed')
+    WHERE state = 'known' AND space_id = ANY(%(spaces)s::int8[])
+        OR state IN ('waiting', 'dismissed') AND space_id = ANY(%(reviewed)s::int8[])
 """
 
 
@@ -61,8 +61,10 @@ class Similar:
     id: UUID
     text: str
     topic: str
+    tags: list[str]
     version: int
     state: str
+    space: SpaceState
     similarity: float
     relation: Relation
 
@@ -71,29 +73,35 @@ class Similar:
         return self.state == State.KNOWN and (self.relation != Relation.RELATED or self.similarity >= 0.8)
 
 
+def spaces_around(access: Access, space: SpaceState) -> Spaces:
+    """What a space's facts are compared with: all who see them see these."""
+    return tuple(dict.fromkeys([access.named("team"), space]))
+
+
 def similar_facts(
-    actor: Actor, texts: Sequence[str], *, under_review: bool, own_ids: Sequence[UUID] = ()
+    access: Access, space: SpaceState, texts: Sequence[str], *, under_review: bool, own_ids: Sequence[UUID] = ()
 ) -> list[list[Similar]]:
-    """For each text, the closest facts, the telling ones first. Only an admin gets waiting and dismissed ones."""
-    spaces, embedder, vectors = visible_spaces(actor), current_embedder(), [vector_of(text) for text in texts]
+    """For each text, the closest facts, the telling ones first. Only reviewers get waiting and dismissed ones."""
+    spaces, embedder, vectors = spaces_around(access, space), current_embedder(), [vector_of(text) for text in texts]
     widths = {len(vector) for vector in vectors if vector is not None}
     nearest = nearest_known(spaces, embedder.name, widths.pop(), "asked.vector") if embedder and widths else ""
     parameters = {
         "spaces": keys_of(spaces),
-        "reviewer": under_review and actor.is_admin,
+        "reviewed": [each.key for each in spaces if under_review and each in access.reviewed],
         "model": embedder and embedder.name,
         "vectors": [None if vector is None else HalfVector(vector).to_text() for vector in vectors],
         "terms": [" ".join(terms(text)) for text in texts],
         "nearest": _NEAREST,
     }
     found = defaultdict(list)
-    for position, id, text, topic, version, state, cosine in fetch_prepared(
+    for position, id, text, topic, tags, version, state, key, cosine in fetch_prepared(
         _SIMILAR.format(nearest=nearest), parameters
     ):
         similarity = similarity_of(texts[position], text) if cosine is None else cosine
         if similarity >= CLOSE and not (own_ids and id == own_ids[position]):
+            related = relation(texts[position], text, similarity)
             found[position].append(
-                Similar(id, text, topic, version, state, similarity, relation(texts[position], text, similarity))
+                Similar(id, text, topic, tags, version, state, access.by_key[key], similarity, related)
             )
     return [_worth_showing(found[position]) for position in range(len(texts))]
 

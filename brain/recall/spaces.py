@@ -1,12 +1,37 @@
-"""Which spaces an actor draws on. Every read of the memory starts here."""
+"""What an actor may do in which space. Every read and write of the memory starts here."""
 
-from typing import NamedTuple
+import json
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from accounts.actors import Actor
+from accounts.models import Scope
+from brain.models import SpaceKind
+from brain.text.fingerprints import fold_case
+from brain.text.settings import FADE_DAYS, Recall, overridden
+from foundation.refusals import Conflict, Forbidden, NotFound
 from foundation.sql import fetch_prepared
 
-_VISIBLE = "SELECT id, uuid, revision, known, graph_model FROM brain_space WHERE team_id = %s AND kind = 'team'"
+EVERY_SPACE = "all"
+ONLY_ADMINS = "Only the team's admins can do this."
+
+# Nobody else's personal space is even read.
+_SPACES = """
+    WITH seat AS MATERIALIZED (
+        SELECT space_id, is_reviewer FROM brain_seat WHERE membership_id = (
+            SELECT id FROM accounts_membership WHERE team_id = %(team)s AND person_id = %(person)s
+        )
+    )
+    SELECT id, uuid, revision, known, graph_model, kind, name, settings::text, is_drawn, is_reviewer FROM (
+        SELECT * FROM brain_space WHERE team_id = %(team)s AND person_id IS NULL
+        UNION ALL SELECT * FROM brain_space WHERE team_id = %(team)s AND person_id = %(person)s
+    ) space
+    LEFT JOIN seat ON seat.space_id = space.id,
+    LATERAL (SELECT kind IN ('team', 'personal') OR space_id IS NOT NULL OR agent_id = %(agent)s AS is_drawn) drawn
+    WHERE is_drawn OR %(sees_all)s
+"""
 
 
 class SpaceState(NamedTuple):
@@ -17,13 +42,81 @@ class SpaceState(NamedTuple):
     revision: int
     known: int
     graph_model: str
+    kind: str
+    name: str
+
+    @property
+    def handle(self) -> str:
+        """What the doors call it."""
+        return self.kind if self.kind in ("team", "personal") else str(self.id)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.kind == "personal"
 
 
 Spaces = tuple[SpaceState, ...]
 
 
+@dataclass(frozen=True)
+class Access:
+    visible: Spaces  # whose known facts it may list and fetch
+    drawn: Spaces  # what its prompts and searches draw on
+    reviewed: Spaces  # whose proposals it decides
+    kept: Spaces  # whose known facts it adds, edits, pins and forgets
+    recall: Recall
+    fade_days: int
+    is_paused: bool  # for this actor, which a person at a browser never is
+    is_team_paused: bool
+
+    @cached_property
+    def by_key(self) -> dict[int, SpaceState]:
+        return {space.key: space for space in self.visible}
+
+    def named(self, name: str) -> SpaceState:
+        """By `team` (the default), `personal`, `agent` (the caller's), an id, or a group's name."""
+        wanted = fold_case(name.strip()) or SpaceKind.TEAM
+        if wanted in ("team", "personal", "agent"):
+            found = [
+                space for space in self.visible if space.kind == wanted and (wanted != "agent" or space in self.drawn)
+            ]
+        else:
+            by_id = [space for space in self.visible if wanted == str(space.id)]
+            found = by_id or [each for each in self.visible if wanted == fold_case(each.name) and each.kind == "group"]
+        if found:
+            return found[0]
+        self.require_unpaused()
+        groups = [space.name for space in self.drawn if space.kind == SpaceKind.GROUP]
+        raise NotFound("space", f"Yours are: {', '.join(['team', 'personal', 'agent', *groups])}.")
+
+    def chosen(self, name: str, *, default: Spaces) -> Spaces:
+        """The spaces to read. Those with nothing known are left out, so that callers share their caches."""
+        spaces = self.visible if name == EVERY_SPACE else (self.named(name),) if name else default
+        return tuple(space for space in spaces if space.known)
+
+    def served(self, name: str) -> Spaces:
+        """For a prompt or a search."""
+        return () if self.is_paused else self.chosen(name, default=self.drawn)
+
+    def reviewed_space(self, name: str) -> SpaceState:
+        return _among(self.named(name), self.reviewed)
+
+    def kept_space(self, name: str) -> SpaceState:
+        return _among(self.named(name), self.kept)
+
+    def require_unpaused(self) -> None:
+        if self.is_paused:
+            raise Conflict("An admin has paused the memory. Go on without it.", code="paused")
+
+
+def access_of(actor: Actor) -> Access:
+    sees_all = actor.is_admin or actor.is_system
+    who = {"team": actor.team_id, "person": actor.person_id, "agent": actor.agent_id, "sees_all": sees_all}
+    return _access(actor, tuple(fetch_prepared(_SPACES, who)))
+
+
 def visible_spaces(actor: Actor) -> Spaces:
-    return tuple(SpaceState(*row) for row in fetch_prepared(_VISIBLE, [actor.team_id]))
+    return access_of(actor).visible
 
 
 def keys_of(spaces: Spaces) -> list[int]:
@@ -32,3 +125,39 @@ def keys_of(spaces: Spaces) -> list[int]:
 
 def known_in(spaces: Spaces) -> int:
     return sum(space.known for space in spaces)
+
+
+@lru_cache(maxsize=1024)
+def _access(actor: Actor, rows: tuple[tuple[Any, ...], ...]) -> Access:
+    order = list(SpaceKind)
+    visible, drawn, reviewed, kept = [], [], [], []
+    settings: dict[str, Any] = {}
+    is_paused = False
+    for *state, chosen, is_drawn, is_reviewer in sorted(rows, key=lambda row: (order.index(row[5]), row[6].lower())):
+        visible.append(space := SpaceState(*state))
+        if is_drawn:
+            drawn.append(space)
+            settings |= json.loads(chosen)
+            is_paused = is_paused or bool(settings.get("paused") and actor.agent_id)
+        if actor.scope == Scope.ADMIN and (actor.is_admin or space.is_personal):
+            kept.append(space)
+        if space in kept or (actor.scope == Scope.ADMIN and is_reviewer):
+            reviewed.append(space)
+    if is_paused and actor.scope != Scope.ADMIN:
+        drawn, visible = [], []
+    return Access(
+        tuple(visible),
+        tuple(drawn),
+        tuple(reviewed),
+        tuple(kept),
+        overridden(Recall(), settings),
+        settings.get("fade_days", FADE_DAYS),
+        is_paused,
+        bool(settings.get("paused")),
+    )
+
+
+def _among(space: SpaceState, allowed: Spaces) -> SpaceState:
+    if space not in allowed:
+        raise Forbidden(ONLY_ADMINS)
+    return space

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from brain.actions import notebook
+from brain.actions import ageing, notebook
 from brain.alerts import sending
 from brain.embeddings import graphs, indexing, reviewing
 from brain.embeddings.model import current_embedder
@@ -36,3 +36,5 @@ def send_alerts() -> None:
 @shared_task(name="brain.clear_expired")
 def clear_expired() -> None:
     notebook.clear_expired()
+    ageing.let_reports_lapse()
+    ageing.delete_left_spaces()

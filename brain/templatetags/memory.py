@@ -1,12 +1,17 @@
 from collections.abc import Collection, Iterable
 
 from django import template
+from django.template.context import RequestContext
+from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from brain.models import Report
 from brain.recall.cards import Card
+from brain.recall.spaces import SpaceState
 from brain.text.differences import differing_words, edited_words
 from brain.text.fingerprints import text_hash
+from brain.text.ratings import LAPSES_AFTER, weight_of
 from brain.text.terms import matching_spans
 
 register = template.Library()
@@ -32,6 +37,20 @@ def edited_from(text: str, other: str) -> SafeString:
 @register.filter
 def action_words(action: str) -> str:
     return action.removeprefix("fact.").replace("_", " ").replace(".", " ").capitalize()
+
+
+@register.filter
+def weight(report: Report) -> str:
+    now = timezone.now()
+    has_lapsed = now - report.created_at >= LAPSES_AFTER and not report.is_ruling
+    return "lapsed" if has_lapsed else f"weight {1 if report.is_ruling else weight_of(report.created_at, now):.0%}"
+
+
+@register.simple_tag(takes_context=True)
+def spaces_for(context: RequestContext, card: Card) -> list[SpaceState]:
+    """Where a card can be approved. Someone else's proposal has no place in the reviewer's own space."""
+    is_own = card.fact.source.person_id == context["actor"].person_id
+    return [space for space in context["access"].reviewed if is_own or not space.is_personal]
 
 
 @register.filter

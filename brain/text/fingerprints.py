@@ -4,6 +4,8 @@ import hashlib
 import re
 import unicodedata
 
+CONTESTED_NOTE = " (contested: check it before relying on it)"  # what the prompt adds to a line
+
 _BULLETS = re.compile(r"^(?:[-*•] )+")
 _FINAL_STOP = re.compile(r"(?<!\.) ?[.。]$")
 _PROMPT_ESCAPE = re.compile(r"\\(?=#)")
@@ -20,7 +22,7 @@ def fold_case(text: str) -> str:
 
 def fingerprint(text: str) -> str:
     """Ignores case, spacing, how accents are composed, curly quotes, a bullet and a final full stop."""
-    line = without_bullet(" ".join(fold_case(text).translate(_STRAIGHT_QUOTES).split()))
+    line = without_bullet(" ".join(fold_case(text).translate(_STRAIGHT_QUOTES).split())).removesuffix(CONTESTED_NOTE)
     return text_hash(_FINAL_STOP.sub("", _PROMPT_ESCAPE.sub("", line)))
 
 

@@ -2,15 +2,23 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 
 from accounts.actors import Actor
 from accounts.web.pages import current_membership
 from brain.recall.proposals import waiting_proposals
+from brain.recall.reports import facts_to_check
+from brain.recall.spaces import access_of
 
 
 def waiting(request: HttpRequest) -> dict[str, Any]:
-    """The count in an admin's menu, taken only if a template shows it."""
+    """Each is looked up only if a template shows it."""
     membership = current_membership(request)
-    if membership is None or not (actor := Actor.in_person(membership)).is_admin:
+    if membership is None:
         return {}
-    return {"waiting_count": cache(lambda: waiting_proposals(actor).count())}
+    actor = Actor.in_person(membership)
+    return {
+        "access": SimpleLazyObject(lambda: access_of(actor)),
+        "waiting_count": cache(lambda: waiting_proposals(actor).count()),
+        "check_count": cache(lambda: facts_to_check(actor).count()),
+    }

@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
 from accounts.web.pages import is_htmx
+from brain.actions.proposing import Answer
+from brain.actions.twins import Outcome
 
 
 class Undo(NamedTuple):
@@ -36,6 +38,18 @@ def changed(
         return redirect("memory")
     response = render(request, "brain/changed.html", {"piece": then, "done": message, **context})
     return trigger_client_event(response, "memory-changed", after="swap")
+
+
+def told_proposer(request: HttpRequest, form: BaseForm, answer: Answer) -> bool:
+    """Whether it now waits. If not, the form says what became of the first."""
+    if answer.outcome != Outcome.PENDING:
+        form.add_error(None, f"{answer.detail} {answer.reason}")
+        return False
+    messages.success(request, answer.detail)
+    if answer.near_matches:
+        messages.warning(request, f"Something close is already known: {answer.near_matches[0].text}")
+    report_masked(request, answer.masked)
+    return True
 
 
 def report_masked(request: HttpRequest, fields: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts import directory
 from accounts.actions.teams import choose_mail
 from accounts.actors import Actor
 from accounts.web.pages import posted, render_form, team_page
@@ -20,6 +21,10 @@ from foundation.forms import showing_refusals
 
 @team_page("GET", "POST")
 def alerts(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if not actor.is_admin and request.method != "POST":  # a group's reviewer has only their mail to choose
+        return render(
+            request, "brain/alerts.html", {"chosen": {"mail_me": directory.own_membership(actor).mail_when_waiting}}
+        )
     chosen = settings_for(actor)
     form = WebhookForm(posted(request), initial={"webhook_url": chosen["webhook_url"]})
     if form.is_valid():

@@ -9,11 +9,11 @@ from django.shortcuts import redirect
 from accounts.actors import Actor
 from accounts.web.pages import page_of, posted, render_form, team_page
 from brain.actions.proposing import propose_fact, withdraw_proposal
-from brain.actions.twins import Outcome
 from brain.recall.facts import known_fact, topics
 from brain.recall.proposals import own_proposals
+from brain.recall.spaces import access_of
 from brain.web.forms import SuggestionForm, ids_in
-from brain.web.pieces import report_masked
+from brain.web.pieces import told_proposer
 from foundation.forms import showing_refusals
 
 
@@ -21,17 +21,12 @@ from foundation.forms import showing_refusals
 def own(request: HttpRequest, actor: Actor) -> HttpResponse:
     corrected = next((known_fact(actor, id) for id in ids_in(request.GET, "corrects").values()), None)
     initial = {"text": corrected.text, "topic": corrected.topic, "corrects": corrected.uuid} if corrected else {}
-    form = SuggestionForm(posted(request), initial=initial)
+    shared = tuple(space for space in access_of(actor).drawn if not space.is_personal)
+    form = SuggestionForm(posted(request), initial=initial, spaces=() if corrected else shared)
     if form.is_valid():
         with showing_refusals(form):
-            answer = propose_fact(actor, **form.cleaned_data)
-            if answer.outcome == Outcome.PENDING:
-                messages.success(request, answer.outcome.label)
-                if answer.near_matches:
-                    messages.warning(request, f"Something close is already known: {answer.near_matches[0].text}")
-                report_masked(request, answer.masked)
+            if told_proposer(request, form, propose_fact(actor, **form.cleaned_data)):
                 return redirect("own_proposals")
-            form.add_error(None, f"{answer.outcome.label} {answer.reason}")
     context = {"page": page_of(request, own_proposals(actor)), "corrected": corrected, "topics": topics(actor)}
     return render_form(request, "brain/own_proposals.html", form, **context)
 

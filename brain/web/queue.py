@@ -1,4 +1,4 @@
-"""The admin's queue on the memory page."""
+"""The queue of proposals on the memory page."""
 
 from typing import Any
 

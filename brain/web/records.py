@@ -13,7 +13,8 @@ from brain.actions.forgetting import forget_from
 from brain.actions.notebook import RECEIPT_LIFETIME
 from brain.models import State
 from brain.recall import chats, history
-from brain.web.forms import ids_in
+from brain.web.forms import CountForm, ids_in
+from foundation.forms import required
 
 FACTS_IN_PREVIEW = 100
 
@@ -42,7 +43,7 @@ def audit(request: HttpRequest, actor: Actor) -> HttpResponse:
 @team_page("GET")
 def past(request: HttpRequest, actor: Actor) -> HttpResponse:
     state = request.GET.get("state", State.FORGOTTEN)
-    page = page_of(request, history.past_facts(actor, state=state))
+    page = page_of(request, history.past_facts(actor, state=state, space=request.GET.get("space", "")))
     return render(request, "brain/records/past.html", {"page": page, "state": state, "states": history.PAST_STATES})
 
 
@@ -69,7 +70,9 @@ def one_chat(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
 def forget_all(request: HttpRequest, actor: Actor) -> HttpResponse:
     one = ids_in(request.GET, "chat", "person", "agent")
     if request.method == "POST":
-        messages.success(request, f"Forgot {forget_from(actor, **one):,}.")
+        messages.success(
+            request, f"Forgot {forget_from(actor, shown=required(CountForm(request.POST))['shown'], **one):,}."
+        )
         return redirect("past")
     origin = chats.origin(actor, **one)
     context = {

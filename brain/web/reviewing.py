@@ -13,9 +13,11 @@ from accounts.actors import Actor
 from accounts.web.pages import posted, team_page
 from brain.actions.changes import Saved
 from brain.actions.reviewing import approve_proposal, decide_proposals, dismiss_proposal
+from brain.actions.versions import in_place_of
 from brain.models import Fact, State
 from brain.recall.cards import cards_for
 from brain.recall.proposals import fact_under_review, proposal
+from brain.recall.spaces import access_of
 from brain.text.drafts import merged_content
 from brain.web.forms import EditForm, VersionForm, ids_in, seen_in
 from brain.web.pieces import Undo, changed, piece
@@ -35,8 +37,12 @@ def approve(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     form = VersionForm(request.POST)
     if form.is_valid():
         with showing_refusals(form):
-            topic: dict[str, Any] = {"topic": request.POST["topic"]} if "topic" in request.POST else {}
-            return _approved(request, approve_proposal(actor, id, **form.cleaned_data, **topic, **_replaces(request)))
+            edits: dict[str, Any] = {name: request.POST[name] for name in ("topic", "space") if name in request.POST}
+            if "tag" in request.POST:
+                edits["tags"] = [*proposal(actor, id).tags, *request.POST.getlist("tag")]
+            return _approved(
+                request, id, approve_proposal(actor, id, **form.cleaned_data, **edits, **_replaces(request))
+            )
     return _card(request, actor, id, form)
 
 
@@ -45,16 +51,19 @@ def edit(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     """With `merge`, the form starts from both facts' words, and saving it replaces the older one."""
     fact = proposal(actor, id)
     older = next((fact_under_review(actor, other) for other in ids_in(request.GET, "merge").values()), None)
-    form = EditForm(posted(request), fact=fact, content=merged_content(older.draft, fact.draft) if older else None)
+    replaced = [old.fact for old in fact.source.corrected if old.is_in_force]
+    content = merged_content(older.draft, fact.draft) if older else in_place_of(replaced, fact.draft).content
+    form = EditForm(posted(request), fact=fact, access=access_of(actor), content=content)
     if form.is_valid():
         with showing_refusals(form):
-            return _approved(request, approve_proposal(actor, id, **form.cleaned_data, **_replaces(request)))
+            return _approved(request, id, approve_proposal(actor, id, **form.cleaned_data, **_replaces(request)))
     fact = proposal(actor, id)
     # If someone else approved it meanwhile, what was typed can still be saved, as an edit of their fact.
     if form.is_bound and fact.state == State.KNOWN:
         form.rebase(fact)
         return piece(request, "brain/fact_edit.html", form=form, id=id, newer=fact)
-    return piece(request, "brain/queue/edit.html", form=form, fact=fact, older=older)
+    tags = cards_for(actor, [fact])[0].hints.suggested_tags
+    return piece(request, "brain/queue/edit.html", form=form, fact=fact, older=older, suggested_tags=tags)
 
 
 @team_page("POST")
@@ -92,9 +101,9 @@ def _replaces(request: HttpRequest) -> dict[str, Any]:
     return {"replaces": seen_in(request.POST.getlist("replaces") or request.POST.getlist("shown_replaces"))}
 
 
-def _approved(request: HttpRequest, saved: Saved) -> HttpResponse:
+def _approved(request: HttpRequest, id: UUID, saved: Saved) -> HttpResponse:
     message = "Approved, in place of the older fact." if saved.fact.replaced.exists() else "Approved."
-    return changed(request, message, masked=saved.masked, undo=_undo([saved.fact]))
+    return changed(request, message, masked=saved.masked, undo=_undo([saved.fact]) if saved.fact.uuid == id else None)
 
 
 def _undo(facts: Sequence[Fact]) -> Undo:

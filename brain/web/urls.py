@@ -1,6 +1,18 @@
 from django.urls import path
 
-from brain.web import facts, memory, preferences, proposals, records, reviewing, team
+from brain.web import (
+    facts,
+    mapping,
+    memory,
+    preferences,
+    proposals,
+    ratings,
+    records,
+    reviewing,
+    spaces,
+    team,
+    vocabulary,
+)
 
 urlpatterns = [
     path("memory", memory.memory, name="memory"),
@@ -11,6 +23,19 @@ urlpatterns = [
     path("memory/facts/<uuid:id>/forget", facts.forget, name="forget_fact"),
     path("memory/facts/<uuid:id>/restore", facts.restore, name="restore_fact"),
     path("memory/facts/<uuid:id>/erase", facts.erase, name="erase_fact"),
+    path("memory/facts/<uuid:id>/ratings", ratings.ratings, name="ratings"),
+    path("memory/facts/<uuid:id>/confirm", ratings.confirm, name="confirm_fact"),
+    path("memory/facts/<uuid:id>/pin", ratings.pin, name="pin_fact"),
+    path("memory/facts/<uuid:id>/suggest", ratings.suggest, name="suggest_fact"),
+    path("memory/new", facts.new, name="new_fact"),
+    path("memory/topics", vocabulary.vocabulary, name="vocabulary"),
+    path("memory/map", mapping.graph, name="map"),
+    path("memory/map/matches", mapping.matches, name="map_matches"),
+    path("memory/map/<uuid:id>", mapping.inspector, name="map_inspector"),
+    path("spaces", spaces.all_spaces, name="spaces"),
+    path("spaces/<space>", spaces.one_space, name="space"),
+    path("spaces/<space>/clear", spaces.clear, name="clear_space"),
+    path("spaces/<space>/recall", spaces.recall, name="recall"),
     path("memory/proposals/mine", proposals.own, name="own_proposals"),
     path("memory/proposals/decide", reviewing.decide_many, name="decide_many"),
     path("memory/proposals/<uuid:id>", reviewing.card, name="proposal"),

@@ -24,9 +24,10 @@ class Client:
         return self._call("GET", "status").body
 
     def prompt(
-        self, query: str | None = None, *, space: str | None = None, chat: str | None = None, hook: bool = False
+        self, query: str | None = None, *, chat: str | None = None, hook: bool = False, **options: Any
     ) -> shapes.Prompt:
-        return _prompt(self._call("POST", "prompt", _given(q=query, space=space, chat=chat, hook=hook or None)))
+        """`options` are filters and recall settings, as in REST: `space`, `tag`, `max_facts`, `format` and so on."""
+        return _prompt(self._call("POST", "prompt", _given(q=query, chat=chat, hook=hook or None, **options)))
 
     def prompt_if_changed(self, etag: str) -> shapes.Prompt | None:
         """The prompt for no query, or None while it is still the one that had this `etag`."""
@@ -41,19 +42,30 @@ class Client:
         limit: int | None = None,
         chat: str | None = None,
         hook: bool = False,
+        **filters: Any,
     ) -> shapes.SearchResults:
-        return self._call("POST", "search", _given(q=query, mode=mode, limit=limit, chat=chat, hook=hook or None)).body
+        asked = _given(q=query, mode=mode, limit=limit, chat=chat, hook=hook or None, **filters)
+        return self._call("POST", "search", asked).body
 
-    def facts(self, *, topic: str | None = None, page_size: int | None = None) -> Iterator[shapes.Fact]:
-        return self._pages("facts", topic=topic, limit=page_size)
+    def facts(self, *, page_size: int | None = None, **filters: Any) -> Iterator[shapes.Fact]:
+        return self._pages("facts", limit=page_size, **filters)
+
+    def fetch(self, name: str) -> shapes.Fact:
+        """By an id, the start of one as a prompt gives it, or a procedure's name."""
+        return self._call("GET", f"fetch?{urlencode({'id': name})}").body
+
+    def rate(
+        self, id: str, rating: shapes.Rating, *, note: str | None = None, correction: str | None = None
+    ) -> shapes.SavedFact:
+        report = _given(rating=rating, note=note, correction=correction)
+        return self._call("POST", f"{_one('facts', id)}/ratings", report).body
 
     def fact(self, id: str) -> shapes.Fact:
         return self._call("GET", _one("facts", id)).body
 
-    def add(
-        self, text: str, *, topic: str | None = None, details: str | None = None, tags: list[str] | None = None
-    ) -> shapes.SavedFact:
-        return self._call("POST", "facts", _given(text=text, topic=topic, details=details, tags=tags)).body
+    def add(self, text: str, **content: Any) -> shapes.SavedFact:
+        """`content` is any of the other fields of `shapes.Content`."""
+        return self._call("POST", "facts", _given(text=text, **content)).body
 
     def add_many(self, facts: Iterable[shapes.Content]) -> list[shapes.Outcome]:
         return self._call("POST", "facts/bulk", {"facts": list(facts)}).body["results"]
@@ -68,17 +80,14 @@ class Client:
         self,
         text: str,
         *,
-        topic: str | None = None,
-        details: str | None = None,
-        tags: list[str] | None = None,
         chat: str | None = None,
         chat_title: str | None = None,
         quote: str | None = None,
         corrects: str | None = None,
+        **content: Any,
     ) -> shapes.Outcome:
-        content = _given(text=text, topic=topic, details=details, tags=tags)
         source = _given(chat=chat, chat_title=chat_title, quote=quote, corrects=corrects)
-        return self._call("POST", "proposals", content | source).body
+        return self._call("POST", "proposals", _given(text=text, **content) | source).body
 
     def own_proposals(self, *, chat: str | None = None) -> Iterator[shapes.OwnProposal]:
         return self._pages("proposals/mine", chat=chat)
@@ -86,8 +95,8 @@ class Client:
     def withdraw(self, id: str) -> shapes.Decided:
         return self._call("POST", f"{_one('proposals', id)}/withdraw", {}).body
 
-    def proposals(self) -> Iterator[shapes.Proposal]:
-        return self._pages("proposals")
+    def proposals(self, *, space: str | None = None) -> Iterator[shapes.Proposal]:
+        return self._pages("proposals", space=space)
 
     def proposal(self, id: str) -> shapes.Card:
         return self._call("GET", _one("proposals", id)).body

@@ -2,7 +2,8 @@
 
 from typing import Literal, TypedDict
 
-Mode = Literal["hybrid", "keyword", "vector"]
+Mode = Literal["hybrid", "keyword", "vector", "thorough", "name"]
+Rating = Literal["helpful", "outdated"]
 
 
 class Content(TypedDict, total=False):
@@ -10,6 +11,11 @@ class Content(TypedDict, total=False):
     topic: str
     details: str
     tags: list[str]
+    space: str
+    kind: str
+    pinned: bool
+    ends_at: str | None
+    review_at: str | None
 
 
 class Brief(TypedDict):
@@ -20,7 +26,21 @@ class Brief(TypedDict):
     version: int
 
 
-class Fact(Brief):
+class _Warned(TypedDict, total=False):
+    warning: str
+
+
+class Placed(Brief, _Warned):
+    kind: str
+    space: str
+    space_name: str
+    pinned: bool
+    ends_at: str | None
+    tier: str
+    verdict: str | None
+
+
+class Fact(Placed):
     details: str
     updated_at: str
 
@@ -80,7 +100,7 @@ class Decided(TypedDict):
     masked: list[str]
 
 
-class Found(Brief):
+class Found(Placed):
     score: float
     matched: list[str]
 
@@ -94,6 +114,7 @@ class Retraction(TypedDict):
 
 class _ForAChat(TypedDict, total=False):
     retractions: list[Retraction]
+    paused: bool
 
 
 class SearchResults(_ForAChat):

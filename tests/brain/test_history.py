@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.actions.teams import change_role
 from brain import tasks
-from brain.actions import forgetting
+from brain.actions import changes
 from brain.actions.notebook import write_notes
 from brain.models import Chat, Receipt
 from brain.text.fingerprints import fingerprint
@@ -151,7 +151,7 @@ def test_a_chat_is_told_once_of_each_fact_that_it_had_and_that_no_longer_holds(c
 
 @pytest.mark.parametrize(("kind", "left"), [("chat", ["B", "C", "D"]), ("person", ["C", "D"]), ("agent", ["C"])])
 def test_all_that_came_from_one_source_is_forgotten_in_one_step(cast, monkeypatch, kind, left):
-    monkeypatch.setattr(forgetting, "BATCH", 2)
+    monkeypatch.setattr(changes, "BATCH", 2)
     api = cast.admin.api
     ids = [
         cast.waiting("A", chat="a"),

@@ -3,9 +3,11 @@ from uuid import UUID
 from hypothesis import example, given, reject
 from hypothesis import strategies as st
 
-from brain.text.drafts import accept_draft
+from brain.text import prompts
+from brain.text.drafts import KINDS, accept_draft
 from brain.text.fingerprints import fingerprint, fold_case
-from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING, PromptFact, assemble
+from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING, PromptFact, line_for, place_of
+from brain.text.settings import Format, Recall
 from foundation.refusals import Invalid
 
 ANY_CHARACTER = st.characters(exclude_categories=()) | st.sampled_from("\n\r\u2028\x85#->ßẞ ")
@@ -23,7 +25,31 @@ def facts_from(entries):
         drafts = [accept_draft(text=text, topic=topic) for text, topic in entries]
     except Invalid:
         reject()
-    return [PromptFact(fold_case(d.topic), key, UUID(int=key), 1, d.topic, d.text) for key, d in enumerate(drafts)]
+    return [worded(key, draft.text, draft.topic) for key, draft in enumerate(drafts)]
+
+
+def worded(key, text, topic, kind="fact", is_personal=False, format="full", is_doubted=False):
+    line = line_for(UUID(int=key), text, kind=kind, format=format, is_doubted=is_doubted)
+    place = place_of(kind, fold_case(topic), is_personal=is_personal)
+    return PromptFact(*place, key, UUID(int=key), 1, topic, text, line, is_personal)
+
+
+def assemble(facts, *, known, **recall):
+    return prompts.assemble(facts, in_force=known, recall=Recall(**recall))
+
+
+@given(ENTRIES, st.randoms(), st.integers(1, 80), st.integers(200, 6000), st.sampled_from(Format.values))
+def test_any_settings_hold_for_any_mix_of_kinds_spaces_and_notes(entries, random, facts, characters, format):
+    mixed = [
+        worded(n, fact.text, fact.topic, random.choice(KINDS), random.random() < 0.3, format, random.random() < 0.3)
+        for n, fact in enumerate(facts_from(entries * 3))
+    ]
+    counted = sum(fact.is_counted for fact in mixed)
+    prompt = assemble(mixed, known=counted, max_facts=facts, max_characters=characters, format=format)
+    assert len(prompt.text) <= characters
+    assert sum(line.startswith("- ") for line in prompt.text.splitlines()) == len(prompt.facts) <= facts
+    assert sum(fact.is_counted for fact in prompt.chosen) + prompt.omitted == counted
+    assert prompt.text.endswith(CLOSING_WITH_MORE) == bool(prompt.omitted)
 
 
 @given(ENTRIES, st.integers(1, 6))

@@ -71,6 +71,7 @@ def test_the_client_lists_and_calls_every_tool(server, node, command):
         "recall": ({"query": "toner"}, KNOWN),
         "search": ({"query": "toner", "limit": 3}, fact["id"]),
         "fetch": ({"id": fact["id"]}, "The key is at reception"),
+        "rate": ({"id": fact["id"], "rating": "helpful"}, "tentative"),
         "propose": ({"text": "We ship by rail", "chat": "first"}, "pending"),
     }
 

@@ -95,7 +95,7 @@ def test_from_a_bare_address_through_consent_to_a_call_and_a_refresh(server, ope
         spoken, tools, proposed, recalled = conversation.result(60)
 
     assert (spoken, proposed["outcome"]) == (revision, "pending")
-    assert tools[:4] == ["recall", "search", "fetch", "propose"]
+    assert tools == ["recall", "search", "fetch", "propose", "rate"]
     assert "Toner is in cabinet 4" in recalled["text"]
     assert admin.get("/proposals").json()["results"][0]["agent"] == "Test Client"
     expect(connect_page.get_by_text("its first call has arrived")).to_contain_text("Test Client")

@@ -27,6 +27,8 @@ ROWS = [
     ("search", {"query": "toner"}, READERS),
     ("fetch", {"id": "{fact}"}, READERS - {"other team"}),
     ("fetch", {"id": "{proposal}"}, set()),
+    ("rate", {"id": "{fact}", "rating": "Helpful"}, READERS - {"read", "other team"}),
+    ("rate", {"id": "{proposal}", "rating": "outdated"}, set()),
     ("propose", {"text": "New"}, READERS - {"read"}),
     ("propose", {"text": "New", "corrects": "{fact}"}, READERS - {"read", "other team"}),
     ("propose", {"text": "New", "corrects": "{proposal}"}, set()),
@@ -67,6 +69,23 @@ def test_every_tool_has_a_row_and_the_hints_that_clients_ask_for():
             tool.annotations.destructive_hint,
             tool.annotations.open_world_hint,
         )
+
+
+def test_an_agent_proposes_to_a_space_recalls_briefly_fetches_by_short_id_and_rates(cast):
+    api = cast.member.api
+    cast.group("Lab", cast.member)
+    steps = call(
+        api, "propose", text="Close up", kind="procedure", details="1. Lock", space="lab", ends_at="2099-01-01"
+    )
+    assert cast.admin.api.approve(steps["id"]).json()["ends_at"] == "2099-01-01T00:00:00Z"
+    assert "its person to confirm" in call(api, "propose", text="I like tea", space="personal")["detail"]
+    assert "Yours are: team, personal, agent, Lab" in call(api, "propose", text="New", space="Sales")
+    recalled = call(api, "recall", format="index", max_facts="5", preset="", min_relevance=0)
+    assert (recalled["groups"], f"[{steps['id'][:8]}] Close up" in recalled["text"]) == (["Lab"], True)
+    assert call(api, "fetch", id=f"[{steps['id'][:8]}]")["text"] == "Close up\n\n1. Lock"
+    assert "waiting" in call(api, "rate", id="close up", rating="outdated", correction="1. Lock twice")["detail"]
+    assert "contested" in call(api, "search", query="close", mode="name", space="Lab")["results"][0]["warning"]
+    assert cast.admin.api.get("/proposals").json()["results"][0]["details"] == "1. Lock twice"
 
 
 def test_recall_search_and_fetch_agree_with_rest(cast):

@@ -50,6 +50,19 @@ class Api:
     def forget(self, fact):
         return self.call("DELETE", f"/facts/{fact['id']}")
 
+    def patch(self, path, **body):
+        return self.call("PATCH", path, body)
+
+    def fact(self, fact):
+        """As it is listed, which is not a fetch."""
+        return next(row for row in self.get("/facts", limit=1000).json()["results"] if row["id"] == fact["id"])
+
+    def rate(self, fact, rating, **fields):
+        return self.post(f"/facts/{fact['id']}/ratings", rating=rating, **fields)
+
+    def lines(self, **query):
+        return [line[2:] for line in self.prompt(**query)["text"].splitlines() if line.startswith("- ")]
+
     def prompt(self, **query):
         return self.get("/prompt", **query).json()
 
@@ -76,6 +89,15 @@ class Someone:
         return self.token("propose" if self.membership.role == "member" else "admin")
 
     @cached_property
+    def own_api(self):
+        """With all the rights that the person has."""
+        return self.token("admin")
+
+    def rate_on_page(self, fact, rating, **fields):
+        body = {"rating": rating, "version": fact["version"], **fields}
+        return self.browser.post(f"/memory/facts/{fact['id']}/ratings", body)
+
+    @cached_property
     def browser(self):
         client = Client()
         client.force_login(self.person)
@@ -89,6 +111,13 @@ class Cast:
         self.member = Someone("member", "member")
         self.colleague = Someone("colleague", "member")
         self.outsider = Someone("outsider", "owner", team="elm-lab")
+
+    def group(self, name, *people, reviewers=()):
+        addresses = {"people": people, "reviewers": reviewers}
+        body = {field: [someone.person.email for someone in those] for field, those in addresses.items()}
+        response = self.admin.api.post("/spaces", name=name, **body)
+        assert response.status_code == 201, response.content
+        return response.json()["id"]
 
     def waiting(self, text, **fields):
         """The id of a new proposal by the member."""

@@ -57,3 +57,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (target.id === "add" && xhr.status === 200) afterSwap(keepNextFact(target, requestConfig.formData.get("text")));
   if (target.matches("[data-piece]") && target.contains(document.activeElement)) afterSwap(passFocusOn(target));
 });
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.addTag) return;
+  const { tags } = target.form.elements;
+  tags.value = [tags.value.trim(), target.dataset.addTag].filter(Boolean).join(", ");
+  tags.focus();
+  target.remove();
+});

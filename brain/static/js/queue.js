@@ -6,12 +6,14 @@ const TEXT_FIELDS = "input:not([type=checkbox]), textarea, select";
 let reopened = [];
 
 const isInUse = (card) =>
-  card.matches("[data-open], .htmx-request") || card.querySelector("details[open], .htmx-request");
+  card.matches("[data-open], .htmx-request") ||
+  card.querySelector("details[open], .htmx-request, [name=tag]:checked") ||
+  [...card.querySelectorAll("option:checked")].some((option) => !option.defaultSelected);
 
 function replaceCard(card, fresh) {
   const hadFocus = card.contains(document.activeElement);
-  fresh.querySelector("[type=checkbox]").checked =
-    card.querySelector("[type=checkbox]:checked")?.value === fresh.querySelector("[type=checkbox]").value;
+  fresh.querySelector("[name=seen]").checked =
+    card.querySelector("[name=seen]:checked")?.value === fresh.querySelector("[name=seen]").value;
   card.replaceWith(fresh);
   if (hadFocus) fresh.focus({ preventScroll: true });
 }
@@ -65,8 +67,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig } }) => 
 });
 
 queue.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-select-all]"))
-    for (const box of cards.querySelectorAll("[type=checkbox]")) box.checked = true;
+  if (target.matches("[data-select-all]")) for (const box of cards.querySelectorAll("[name=seen]")) box.checked = true;
 });
 
 document.addEventListener("keydown", (event) => {

@@ -8,7 +8,9 @@ from typing import get_args
 from commonbrain_client.commands import account, memory, review, setup
 from commonbrain_client.connect.tools import TOOLS
 from commonbrain_client.hook.briefing import EVERY
-from commonbrain_client.shapes import Mode
+from commonbrain_client.shapes import Mode, Rating
+
+SPACES = "team, personal, agent, or a group's name"
 
 
 def parser() -> ArgumentParser:
@@ -29,23 +31,34 @@ def parser() -> ArgumentParser:
     command(account.logout, "end the saved sign-in")
     command(account.whoami, "show who you act as", json=True)
 
-    search = command(memory.search, "search known facts", json=True)
+    search = _with_filters(command(memory.search, "search known facts", json=True))
     search.add_argument("query", nargs="+")
     search.add_argument("--mode", choices=get_args(Mode))
     search.add_argument("--limit", type=int)
 
-    prompt = command(memory.prompt, "print the prompt that agents are given", json=True)
+    prompt = _with_filters(command(memory.prompt, "print the prompt that agents are given", json=True))
+    prompt.add_argument("--format", choices=["full", "short", "index"])
+    prompt.add_argument("--preset", choices=["focused"])
     prompt.add_argument("query", nargs="*", help="when not every fact fits, prefer those relevant to this")
 
+    fetch = command(memory.fetch, "print a fact with its details, or a procedure's steps", json=True)
+    fetch.add_argument("name", nargs="+", help="an id, or a procedure's name")
+    rate = command(memory.rate, "report a fact as helpful or outdated", json=True)
+    rate.add_argument("id")
+    rate.add_argument("rating", choices=get_args(Rating))
+    rate.add_argument("--note", help="why, for the admins")
+    rate.add_argument("--correction", help="what it should say instead, as a proposal")
     propose = _with_content(command(memory.propose, "propose a fact", json=True))
     propose.add_argument("--chat", help="your id for the conversation")
     propose.add_argument("--chat-title")
     propose.add_argument("--quote", help="the words that the fact came from")
     propose.add_argument("--corrects", metavar="ID", help="a known fact that approval replaces")
 
-    _with_content(command(memory.add, "add a known fact (admin scope)", json=True))
+    add = _with_content(command(memory.add, "add a known fact (admin scope)", json=True))
+    add.add_argument("--pin", action="store_true", help="put it in every prompt")
 
     reviewing = command(review.review, "go through what waits for approval (admin scope)", json=True)
+    reviewing.add_argument("--space", help=SPACES)
     decision = reviewing.add_mutually_exclusive_group()
     decision.add_argument("--approve", metavar="ID")
     decision.add_argument("--dismiss", metavar="ID")
@@ -72,6 +85,16 @@ def _with_content(command: ArgumentParser) -> ArgumentParser:
     command.add_argument("--topic")
     command.add_argument("--details", help="searched and fetched, never in a prompt")
     command.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
+    command.add_argument("--space", help=SPACES)
+    command.add_argument("--kind", choices=["fact", "procedure", "summary", "profile"])
+    command.add_argument("--ends-at", metavar="YYYY-MM-DD", help="when it leaves the prompt")
+    return command
+
+
+def _with_filters(command: ArgumentParser) -> ArgumentParser:
+    command.add_argument("--space", help=SPACES)
+    command.add_argument("--topic")
+    command.add_argument("--tag")
     return command
 
 

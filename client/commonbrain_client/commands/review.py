@@ -16,7 +16,7 @@ def review(options: Namespace) -> None:
     if options.approve or options.dismiss:
         _decide(client, options)
         return
-    waiting = list(client.proposals())
+    waiting = list(client.proposals(space=options.space))
     if not waiting:
         note("Nothing waits for approval.")
     if options.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -74,6 +74,9 @@ def _ask(client: Client, proposal: Proposal) -> bool:
 def _card(proposal: Proposal, hints: Sequence[str] = ()) -> Iterator[str]:
     """All that an approval covers, and where it came from."""
     fields = [
+        ("kind", "" if proposal["kind"] == "fact" else proposal["kind"]),
+        ("for", "" if proposal["space"] == "team" else proposal["space_name"]),
+        ("ends", proposal["ends_at"] or ""),
         ("details", proposal["details"]),
         ("tags", ", ".join(proposal["tags"])),
         *(("replaces", old["text"]) for old in proposal["corrects"]),

@@ -68,8 +68,14 @@ def _relevant(client: Client, chat: str, message: str) -> list[Found]:
 def _with_extras(text: str, extras: list[Found]) -> str:
     if not extras:
         return text
-    lines = [inert(f"- ({fact['topic']}) {fact['text']}") for fact in extras]
+    lines = [inert(f"- ({_label(fact)}) {fact['text']} {fact.get('warning', '')}".rstrip()) for fact in extras]
     return "\n".join([text, "", EXTRAS_OPENING, *lines, EXTRAS_CLOSING]).lstrip()
+
+
+def _label(fact: Found) -> str:
+    if fact["kind"] == "procedure":
+        return "a procedure: fetch it by name"
+    return "about the person in this chat" if fact["space"] == "personal" else fact["topic"]
 
 
 def _key(fact: Found) -> str:

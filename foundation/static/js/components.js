@@ -3,6 +3,8 @@
 const TOAST_MILLISECONDS = 8000;
 const toasts = document.getElementById("toasts");
 
+document.cookie = `commonbrain_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
 function showError(text) {
   const toast = Object.assign(document.createElement("p"), { className: "toast error", textContent: text });
   toasts.replaceChildren(toast);
