@@ -16,8 +16,8 @@ PIECE = 2**16
 _PLACE_LENGTH = 200
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_OPEN_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?!.*-----END )")
-_KEY_BODY = re.compile(r"""[\s>#"']*+(?:[A-Za-z0-9+/=]*+|(?:Proc-Type|DEK-Info|Version|Comment): .*)[\s"',;\\]*""")
+_OPEN_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?!.*-----END )")
+_KEY_BODY = re.compile(r"""[\s>"']*+(?:[A-Za-z0-9+/=]*+|(?:Proc-Type|DEK-Info|Version|Comment): .*)[\s"',;\\]*""")
 
 
 @dataclass(frozen=True)

@@ -166,6 +166,11 @@ def test_a_key_that_spans_lines_is_masked_whole(read, content, name):
     assert rows[-1].draft.text == "Badges last 90 days"
 
 
+def test_naming_a_keys_first_line_hides_nothing_after_it(read):
+    drafts = read.drafts("Keys start with -----BEGIN PRIVATE KEY-----\n\n## Rooms\n\nOak is the big room\n")
+    assert (drafts[-1].topic, drafts[-1].text) == ("Rooms", "Oak is the big room")
+
+
 def test_the_caller_is_told_of_a_secret_in_an_overflowing_passage(read):
     [draft] = read.drafts("Reports use postgres://viewer:made-up-pw-71@db.example/x. " + "Bays hold parts. " * 40)
     assert draft.masked == ["text"]

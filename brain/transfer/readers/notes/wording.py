@@ -44,7 +44,7 @@ class Wording:
             yield self._with_code(block, f"{lead or self.section.heading or 'Code'}:", [block])
         elif block.kind != "code" and (reason := self._why_not_a_fact(block)):
             if block.text:
-                yield skipped_row(self.source.place, block.line, reason, plain(block.text))
+                yield skipped_row(self.source.place, block.line, reason, plain(block.text.removeprefix("<!--")))
             for child in block.children:
                 yield from self.entries(child, lead)
         elif block.kind != "code":
