@@ -93,7 +93,8 @@ def _about(name: str, statement: str) -> str:
 
 
 def _spaced(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", text.casefold()).strip()
+    """Its words. A path or an address is one word, so a name inside it doesn't count as named."""
+    return " ".join(re.findall(r"[^\W_]+(?:[/.@][^\W_]+)*", text.casefold()))
 
 
 def _topic(name: str) -> str:

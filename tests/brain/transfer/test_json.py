@@ -87,6 +87,11 @@ def test_a_knowledge_graph_becomes_sentences_that_name_their_entity(read):
     ]
 
 
+def test_a_name_inside_a_path_does_not_name_the_entity(read):
+    entity = {"name": "Mailer", "entityType": "service", "observations": ["Lives in app/mailer.py"]}
+    assert read.texts(json.dumps(entity)) == ["Mailer: Lives in app/mailer.py"]
+
+
 def test_mem0_memories_say_whom_they_are_about(read):
     memory = {
         "memory": "Prefers aisle seats",
