@@ -16,7 +16,7 @@ INPUTS = ("input_ids", "token_type_ids", "attention_mask")
 
 
 class Bert:
-    """BERT with a scoring head, written straight into ONNX Runtime's fused operators, so no PyTorch is needed."""
+    """BERT, with or without a scoring head, written straight into ONNX Runtime's fused operators, with no PyTorch."""
 
     def __init__(self, weights: dict[str, np.ndarray], config: dict) -> None:
         self.weights, self.config = weights, config
@@ -38,11 +38,13 @@ class Bert:
         states = "states"
         for layer in range(self.config["num_hidden_layers"]):
             states = self.layer(states, f"bert.encoder.layer.{layer}")
-        first = self.node("Gather", states, self.constant(np.array(0)), axis=1)
-        score = self.dense(self.node("Tanh", self.dense(first, "bert.pooler.dense")), "classifier")
-        self.nodes.append(helper.make_node("Identity", [score], ["logits"]))
+        scores = "classifier.weight" in self.weights
+        if scores:
+            first = self.node("Gather", states, self.constant(np.array(0)), axis=1)
+            states = self.dense(self.node("Tanh", self.dense(first, "bert.pooler.dense")), "classifier")
+        self.nodes.append(helper.make_node("Identity", [states], ["output"]))
         inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in INPUTS]
-        output = helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", 1])
+        output = helper.make_tensor_value_info("output", TensorProto.FLOAT, [None] * (2 if scores else 3))
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(
             helper.make_graph(self.nodes, "bert", inputs, [output], self.constants),
@@ -84,14 +86,15 @@ class Bert:
         return f"{name}.out"
 
 
-def export_reranker(folder: Path) -> Path:
-    """Returns the folder, which COMMONBRAIN_RERANKER_MODEL can name."""
+def export_reranker(folder: Path, model: str = MODEL) -> Path:
+    """Returns the folder, which COMMONBRAIN_RERANKER_MODEL can name. It exports BERT embedding models too."""
     if not (folder / "tokenizer.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        config = json.loads(Path(hf_hub_download(MODEL, "config.json")).read_text())
-        graph = Bert(load_file(hf_hub_download(MODEL, "model.safetensors")), config).graph()
+        config = json.loads(Path(hf_hub_download(model, "config.json")).read_text())
+        weights = load_file(hf_hub_download(model, "model.safetensors"))
+        graph = Bert(weights | {f"bert.{name}": weight for name, weight in weights.items()}, config).graph()
         options = {"DefaultTensorType": TensorProto.FLOAT}
         quantize_dynamic(graph, folder / "model.onnx", ["MatMul", "Attention"], extra_options=options)
         for name in ("config.json", "tokenizer_config.json", "tokenizer.json"):
-            shutil.copyfile(hf_hub_download(MODEL, name), folder / name)
+            shutil.copyfile(hf_hub_download(model, name), folder / name)
     return folder

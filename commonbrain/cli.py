@@ -24,6 +24,7 @@ usage: commonbrain COMMAND [--help]
   serve           Run everything: web, worker, scheduler, and Postgres and Redis unless you have your own
   provision       Create a team, a member and an API token, and print the token
   reset-password  Print a link that lets a person choose a new password
+  model           Say how the embedding model is; install it, cancel that, or retry
 
 To run the parts yourself:
   prepare         Migrate the database, and print the set-up link if nobody has used it

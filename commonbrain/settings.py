@@ -8,12 +8,14 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from commonbrain import folders
+from commonbrain import embedding_settings, folders
 
 env = environ.Env()
 
 # These libraries report to their makers unless they are told not to, before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# A download by Xet can't be cancelled.
+os.environ["HF_HUB_DISABLE_XET"] = "1"
 # Our matrices are tiny: a pool of threads for them only spins.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -92,6 +94,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
+        "brain.tend_model": 5,
         "brain.compute_vectors": 5,
         "brain.compute_review_vectors": 30,
         "brain.send_alerts": 5,
@@ -109,7 +112,9 @@ def _model(variable: str, default: str) -> str:
     return "" if name == "none" else str(Path(name).expanduser().resolve()) if name[0] in "/.~" else name
 
 
-EMBEDDING_MODEL = _model("COMMONBRAIN_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+BUILT_IN_MODEL = "Xenova/all-MiniLM-L6-v2"
+_embedding = embedding_settings.read(env, local_model=_model("COMMONBRAIN_EMBEDDING_MODEL", BUILT_IN_MODEL))
+EMBEDDING_PROVIDER, EMBEDDING_MODEL, EMBEDDING_URL, EMBEDDING_KEY, EMBEDDING_BATCH, EMBEDDING_TIMEOUT = _embedding
 RERANKER_MODEL = _model("COMMONBRAIN_RERANKER_MODEL", "Xenova/ms-marco-MiniLM-L-6-v2")
 
 # Mail and webhooks

@@ -3,12 +3,14 @@ import pytest
 from django.conf import settings as django_settings
 
 from brain.actions import notebook
-from brain.embeddings import model
+from brain.embeddings import model, remote, reviewing
 from brain.embeddings.files import fetch_files
+from brain.embeddings.local import LocalEmbedder
 from brain.embeddings.onnx import ModelSlot
 from commonbrain.embedded.services import start_services
 from commonbrain.embedded.supervisor import Supervisor
 from tests.support.cast import Cast
+from tests.support.model_server import ModelServer
 from tests.support.server import Server
 
 pytest_plugins = ["tests.support.browser"]
@@ -48,9 +50,28 @@ def committed_cast(transactional_db):
 
 
 @pytest.fixture
-def no_model(monkeypatch, settings, tmp_path):
-    settings.EMBEDDING_MODEL = str(tmp_path / "empty-folder")
-    monkeypatch.setattr(model, "_slot", ModelSlot("EMBEDDING_MODEL", model.Embedder))
+def use_local_model(monkeypatch, settings):
+    def use(name):
+        settings.EMBEDDING_MODEL = str(name)
+        monkeypatch.setattr(model, "_slot", ModelSlot("EMBEDDING_MODEL", LocalEmbedder))
+
+    return use
+
+
+@pytest.fixture
+def no_model(use_local_model, tmp_path):
+    use_local_model(tmp_path / "empty-folder")
+
+
+@pytest.fixture(params=["ollama", "openai"])
+def provider(request, settings, monkeypatch):
+    """A stand-in for each kind of server, with the settings aimed at it. Nothing has called it yet."""
+    with ModelServer(request.param) as stand_in:
+        for name, value in stand_in.settings.items():
+            setattr(settings, name, value)
+        monkeypatch.setattr(reviewing, "_remembered", {})
+        remote.forget_remote()
+        yield stand_in
 
 
 @pytest.fixture(scope="session")

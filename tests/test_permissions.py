@@ -167,6 +167,8 @@ ROWS = [
     *((method, "/memory/forget?chat={chat}", None, ADMINS) for method in ("GET", "POST")),
     *(("GET", path, None, ADMINS) for path in ("/memory/gaps", "/team/audit")),
     *(("POST", path, {"text": "New"}, ADMINS) for path in ("/memory/gaps", "/memory/gaps/switch", "/team/alerts")),
+    ("GET", "/memory/similarity", None, PEOPLE),
+    ("POST", "/memory/similarity", {"action": "retry"}, set()),  # none of these is the operator
     ("POST", "/memory/gaps/note", {"q": "a"}, PEOPLE),
     ("GET", "/chats", None, PEOPLE),
     ("GET", "/chats/{chat}", None, ADMINS | {"member"}),

@@ -163,7 +163,12 @@ class Prompt(TypedDict):
 class Status(TypedDict):
     known: int
     unindexed: int
+    refused: int
     similarity: Similarity
+    cause: str
+    install_percent: int | None
+    provider: str
+    model: str
     gaps: bool
     waiting: NotRequired[int]
     detail: str

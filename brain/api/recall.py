@@ -120,4 +120,4 @@ class Status(Endpoint):
     def get(self, request: Request) -> Response:
         status = memory_status(self.actor)
         waiting = {"waiting": waiting_proposals(self.actor).count()} if self.actor.is_admin else {}
-        return Response({**vars(status), "detail": status.similarity.label, "gaps": gaps_are_on(self.actor), **waiting})
+        return Response({**vars(status), "gaps": gaps_are_on(self.actor), **waiting})

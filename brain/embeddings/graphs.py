@@ -11,6 +11,7 @@ from psycopg import sql
 from brain.models import Space, Vector, VectorJob
 
 LARGE_SPACE = 2000
+WIDEST_GRAPH = 4000  # pgvector's limit for HNSW over halfvec; wider vectors are scanned exactly
 _PREFIX = "vector_graph_"
 _LOCK = "hashtext('vector graphs')"
 
@@ -38,15 +39,21 @@ def tend_graphs(model: str) -> None:
                 if name not in wanted:
                     cursor.execute(f"DROP INDEX CONCURRENTLY {name}")
             # Building in one go is several times faster than adding rows to an index, so a load finishes first.
-            loading = Exists(VectorJob.objects.filter(space=OuterRef("id")))
-            for space in Space.objects.filter(~loading, known__gte=LARGE_SPACE, graph_model="", vector_model=model):
-                _build(space, model)
+            loading = Exists(VectorJob.objects.filter(team=OuterRef("team"), space=OuterRef("id")).exclude(due_at=None))
+            due = list(Space.objects.filter(~loading, known__gte=LARGE_SPACE, graph_model="", vector_model=model))
+            if due and 0 < (width := _width(due, model)) <= WIDEST_GRAPH:
+                for space in due:
+                    _build(space, model, width)
         finally:
             cursor.execute(f"SELECT pg_advisory_unlock({_LOCK})")
 
 
-def _build(space: Space, model: str) -> None:
-    width = len(Vector.objects.filter(space=space, model=model).values_list("embedding", flat=True)[0])
+def _width(spaces: list[Space], model: str) -> int:
+    vectors = Vector.objects.filter(space__in=spaces, model=model).values_list("embedding", flat=True)
+    return sum(len(vector) for vector in vectors[:1])
+
+
+def _build(space: Space, model: str, width: int) -> None:
     with connection.cursor() as cursor:
         cursor.execute(
             f"CREATE INDEX CONCURRENTLY {_PREFIX}{space.id} ON brain_vector "

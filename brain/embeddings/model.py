@@ -1,34 +1,20 @@
-"""The embedding model."""
+"""The embedding model that the settings choose. No other ever takes its place."""
 
-from typing import NamedTuple
+from brain.embeddings.embedder import Embedder, Embedding
+from brain.embeddings.local import LocalEmbedder
+from brain.embeddings.onnx import ModelSlot
+from brain.embeddings.remote import current_remote
+from brain.embeddings.state import is_remote
 
-import numpy as np
+__all__ = ["Embedder", "Embedding", "current_embedder", "local_slot"]
 
-from brain.embeddings.onnx import ModelSlot, OnnxModel
-from brain.embeddings.words import Floats, content_words
-
-
-class Embedding(NamedTuple):
-    vector: Floats  # of the whole text, at unit length
-    words: list[str]
-    word_vectors: Floats
-
-
-class Embedder(OnnxModel):
-    def embed(self, text: str) -> Embedding:
-        encoding = self.tokenizer.encode(text)
-        states = self.run(encoding)
-        total = states.sum(axis=0)
-        pieces = [self.tokenizer.id_to_token(token) or "" for token in encoding.ids]
-        return Embedding(total / np.sqrt(total @ total), *content_words(pieces, states))
-
-    def knows_word(self, word: str) -> bool:
-        """Whether the model has a token for all of it, which a misspelling hardly ever does."""
-        return self.tokenizer.token_to_id(word) is not None
-
-
-_slot = ModelSlot("EMBEDDING_MODEL", Embedder)
+_slot = ModelSlot("EMBEDDING_MODEL", LocalEmbedder)
 
 
 def current_embedder() -> Embedder | None:
-    return _slot.get()
+    """None while it is turned off, missing or in trouble."""
+    return current_remote() if is_remote() else _slot.get()
+
+
+def local_slot() -> ModelSlot[LocalEmbedder]:
+    return _slot

@@ -9,14 +9,14 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from django.conf import settings
 
-from brain.embeddings.files import ModelFiles, fetch_files, local_files
+from brain.embeddings.files import ModelFiles, local_files
 from brain.embeddings.words import Floats
 
 logger = logging.getLogger(__name__)
 
 MOST_TOKENS = 256
 LOOK_AGAIN_SECONDS = 2
-FETCH_AGAIN_SECONDS = 60
+LOAD_AGAIN_SECONDS = 60
 
 
 class OnnxModel:
@@ -46,32 +46,35 @@ Model = TypeVar("Model", bound=OnnxModel)
 
 
 class ModelSlot(Generic[Model]):
-    """Holds the model that a setting names. While it is missing, nobody waits: a thread fetches it now and then."""
+    """Holds the model that a setting names. While its files are missing, nobody waits."""
 
     def __init__(self, setting: str, load: Callable[[str, ModelFiles], Model]) -> None:
         self._setting, self._load = setting, load
         self._model: Model | None = None
         self._loading = threading.Lock()
-        self._look_at = self._fetch_at = 0.0
+        self._look_at = self._load_at = 0.0
 
-    def get(self) -> Model | None:
+    def get(self, *, look_now: bool = False) -> Model | None:
         if self._model is None and (name := getattr(settings, self._setting)):
             with self._loading:
-                if self._model is None and time.monotonic() >= self._look_at:
+                if self._model is None and not self.has_failed and (look_now or time.monotonic() >= self._look_at):
                     self._look_for(name)
         return self._model
 
+    @property
+    def has_failed(self) -> bool:
+        return time.monotonic() < self._load_at
+
+    def forget_failure(self) -> None:
+        self._load_at = 0.0
+
     def _look_for(self, name: str) -> None:
-        now = time.monotonic()
-        self._look_at = now + LOOK_AGAIN_SECONDS
+        self._look_at = time.monotonic() + LOOK_AGAIN_SECONDS
         try:
             if files := local_files(name):
                 self._model = self._load(name, files)
-            elif now >= self._fetch_at:
-                self._fetch_at = now + FETCH_AGAIN_SECONDS
-                threading.Thread(target=fetch_files, args=[name], daemon=True).start()
         except Exception as error:  # the runtime's errors share no narrower base
-            self._look_at = now + FETCH_AGAIN_SECONDS
+            self._load_at = time.monotonic() + LOAD_AGAIN_SECONDS
             logger.error("The model %s could not be loaded: %s", name, error)
 
 

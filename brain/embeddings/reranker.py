@@ -1,7 +1,13 @@
 """The cross-encoder of thorough search, which reads the query and a fact together."""
 
+import threading
+import time
 from collections.abc import Sequence
+from functools import lru_cache
 
+from django.conf import settings
+
+from brain.embeddings.files import fetch_files
 from brain.embeddings.onnx import ModelSlot, OnnxModel
 
 
@@ -17,4 +23,12 @@ _slot = ModelSlot("RERANKER_MODEL", Reranker)
 
 def current_reranker() -> Reranker | None:
     """Neither fetched nor loaded until a search first asks for it."""
-    return _slot.get()
+    reranker = _slot.get()
+    if reranker is None and settings.RERANKER_MODEL:
+        _fetch_once_in(int(time.monotonic() / 60))
+    return reranker
+
+
+@lru_cache(maxsize=1)
+def _fetch_once_in(minute: int) -> None:
+    threading.Thread(target=fetch_files, args=[settings.RERANKER_MODEL], daemon=True).start()

@@ -8,27 +8,36 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from brain.text.terms import STOP_WORDS
 
 MOST_WORDS = 24
+# SentencePiece and byte-level tokenizers mark the piece that starts a word. WordPiece marks the others, with "##".
+WORD_MARKS = "▁Ġ"
+# Scripts without spaces are left as the tokenizer cut them.
+_JOINS = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{2}")
 
 Floats = NDArray[np.float32]
 
 
-def content_words(pieces: Sequence[str], states: Floats) -> tuple[list[str], Floats]:
+def content_words(pieces: Sequence[str], states: Floats, mark: str) -> tuple[list[str], Floats]:
     """Joins the model's word pieces into words, without stop words and punctuation, and sums their states."""
     words: list[str] = []
     owners = []
     for piece in pieces:
-        if piece.startswith("##") and words:
-            words[-1] += piece[2:]
+        if words and (_continues(words[-1], piece, mark) if mark else piece.startswith("##")):
+            words[-1] += piece.removeprefix("##").lower()
         else:
-            words.append(piece)
+            words.append(piece.removeprefix(mark).lower())
         owners.append(len(words) - 1)
     kept = [n for n, word in enumerate(words) if word[:1].isalnum() and word not in STOP_WORDS] or [0]
     return [words[n] for n in kept], np.equal.outer(kept, owners).astype(np.float32) @ states
+
+
+def _continues(word: str, piece: str, mark: str) -> bool:
+    return not piece.startswith(mark) and bool(_JOINS.match(word[-1:] + piece))
 
 
 def pack(word_vectors: Floats) -> bytes:

@@ -131,6 +131,48 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ModelState",
+            fields=[
+                (
+                    "key",
+                    models.TextField(
+                        help_text="The provider, its address and the model.", primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "centre",
+                    models.BinaryField(default=b"", help_text="Of a remote model: see brain.embeddings.centre."),
+                ),
+                (
+                    "trouble",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("model_missing", "Model Missing"),
+                            ("unreachable", "Unreachable"),
+                            ("failing", "Failing"),
+                        ],
+                    ),
+                ),
+                ("cause", models.TextField(blank=True)),
+                (
+                    "work",
+                    models.TextField(blank=True, choices=[("connecting", "Connecting"), ("installing", "Installing")]),
+                ),
+                ("percent", models.SmallIntegerField(default=0, help_text="Of an installation.")),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When a worker next sees to the model.", null=True
+                    ),
+                ),
+                (
+                    "turn",
+                    models.IntegerField(default=0, help_text="Raised to take the work away from whoever is at it."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Preferences",
             fields=[
                 (
@@ -202,7 +244,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("model", models.TextField(db_collation="C")),
-                ("embedding", pgvector.django.halfvec.HalfVectorField()),
+                (
+                    "embedding",
+                    pgvector.django.halfvec.HalfVectorField(help_text="None if the model refused the text.", null=True),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -608,7 +653,13 @@ class Migration(migrations.Migration):
             name="VectorJob",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="None once the model has refused it.", null=True
+                    ),
+                ),
+                ("failures", models.SmallIntegerField(db_default=0)),
                 (
                     "fact",
                     models.OneToOneField(
@@ -958,7 +1009,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="vectorjob",
-            index=models.Index(fields=["space", "due_at"], name="job_by_space"),
+            index=models.Index(fields=["team", "due_at"], name="job_by_team"),
         ),
         migrations.AddIndex(
             model_name="version",

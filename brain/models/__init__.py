@@ -1,3 +1,4 @@
+from brain.models.embedding import ModelState
 from brain.models.facts import Fact, State, Version
 from brain.models.gaps import Gap
 from brain.models.preferences import Alert, Preferences
@@ -13,6 +14,7 @@ __all__ = [
     "Echo",
     "Fact",
     "Gap",
+    "ModelState",
     "Posting",
     "Preferences",
     "Receipt",

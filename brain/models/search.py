@@ -51,16 +51,17 @@ class VectorJob(SearchRow):
     """A vector that is owed. A worker takes a job by moving `due_at` on, so a dead worker's job comes round again."""
 
     fact = models.OneToOneField(Fact, models.DO_NOTHING, related_name="+", db_constraint=False)
-    due_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(null=True, default=timezone.now, help_text="None once the model has refused it.")
+    failures = models.SmallIntegerField(db_default=0)
 
     class Meta:
-        indexes = [models.Index(name="job_by_space", fields=["space", "due_at"])]
+        indexes = [models.Index(name="job_by_team", fields=["team", "due_at"])]
 
 
 class ReviewVector(SearchRow):
     fact = models.OneToOneField(Fact, models.CASCADE, primary_key=True, related_name="review_vector")
     model = models.TextField(db_collation="C")
-    embedding = HalfVectorField()
+    embedding = HalfVectorField(null=True, help_text="None if the model refused the text.")
 
     class Meta:
         indexes = [models.Index(name="review_vector_by_space", fields=["space", "-fact"])]

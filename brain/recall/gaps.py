@@ -9,6 +9,7 @@ from django.db.models import Max, Min, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.actors import Actor
+from brain.embeddings.reviewing import vectors_of
 from brain.models import Gap
 from brain.recall.similar import similarity_of
 
@@ -34,7 +35,9 @@ def gap_groups(actor: Actor) -> list[GapGroup]:
     wordings = live_gaps(actor).values("fingerprint")
     rows = wordings.annotate(wording=Min("text"), asked=Sum("times"), last=Max("day"), ids=ArrayAgg("id"))
     groups: list[GapGroup] = []
-    for row in rows.order_by("-asked", "-last", "wording")[:MOST_WORDINGS]:
+    most_asked = rows.order_by("-asked", "-last", "wording")[:MOST_WORDINGS]
+    vectors_of([row["wording"] for row in most_asked])  # in batches, which the comparisons then find remembered
+    for row in most_asked:
         alike = (each for each in groups if similarity_of(row["wording"], each.wordings[0]) >= SAME_QUESTION)
         group = next(alike, None)
         if group is None:

@@ -35,7 +35,11 @@ def warning_about(fact: Fact | Candidate, now: datetime) -> str:
         return "People have marked this as a dead end. Don't rely on it."
     if not is_in_force(fact, now):
         return f"This ended on {fact.ends_at:%Y-%m-%d}."
-    return "This is contested: check it before relying on it." if fact.verdict in DOUBTED else ""
+    return (
+        "This is contested, since someone reported it as outdated. Check it before relying on it."
+        if fact.verdict in DOUBTED
+        else ""
+    )
 
 
 def needing_a_ruling(now: datetime) -> Q:

@@ -11,7 +11,9 @@ SENTENCE, QUERY_WORDS, FACT_WORDS = 0.2, 0.6, 0.2
 RELEVANT = 0.3
 # A long fact dilutes its vector, so close words also make it relevant. Their similarities run this much higher.
 WORDS_RUN_HIGHER = 0.15
-HYBRID_IN_LOGITS = 10
+# Without word vectors, the keywords that a fact holds tell it apart from others on its subject.
+KEYWORDS = 0.3
+HYBRID_IN_LOGITS = 20
 
 
 def hybrid_scores(
@@ -22,8 +24,11 @@ def hybrid_scores(
     # A fact with no vector yet gets what its words make likely.
     cosine = 0.25 + 0.6 * held
     meaning, closeness = cosine.copy(), cosine.copy()
-    if embedded := [position for position, candidate in enumerate(candidates) if candidate.words]:
-        cosine[embedded] = [candidates[position].cosine for position in embedded]
+    embedded = [position for position, candidate in enumerate(candidates) if candidate.cosine is not None]
+    cosine[embedded] = [candidates[position].cosine for position in embedded]
+    if not query.words:
+        meaning, closeness = (cosine + KEYWORDS * held) / (1 + KEYWORDS), cosine
+    elif embedded:
         rarity = np.array([keywords.rarity(word) for word in query.words], np.float32)
         asked, said = word_similarity(query.word_vectors, rarity, [fact.words for fact in candidates if fact.words])
         meaning[embedded] = SENTENCE * cosine[embedded] + QUERY_WORDS * asked + FACT_WORDS * said

@@ -25,7 +25,8 @@ DEFAULT_RESULTS, MOST_RESULTS = 25, 100
 # How many candidates hybrid search takes of each kind at least, and how many postings a search may read.
 BY_VECTOR, BY_KEYWORD = 25, 10
 HYBRID_POSTINGS, KEYWORD_POSTINGS = 250, 50_000
-RERANKED = 20
+# Thorough search has the cross-encoder read the best of a longer list.
+RERANKED, SHORTLISTED = 30, 40
 CLOSELY_RELATED = 0.5
 
 
@@ -104,7 +105,7 @@ def rank(spaces: Spaces, query: str, *, only: Only, mode: str = Mode.HYBRID, lim
                 mode, _best(_by_vector(spaces, only, Nearest(embedder.name, embedding.vector, limit)), limit)
             )
         reranker = current_reranker() if mode == Mode.THOROUGH else None
-        wanted = max(limit, RERANKED) if reranker else limit
+        wanted = max(limit, SHORTLISTED) if reranker else limit
         hits = _best(_by_both(spaces, only, query, embedder, embedding, wanted), wanted)
         if reranker and (reranked := unless_it_fails(_rerank, reranker, query, hits)) is not None:
             return Results(mode, _best(reranked, limit))

@@ -8,7 +8,7 @@ from uuid import UUID
 from pgvector import HalfVector
 
 from brain.embeddings.model import current_embedder
-from brain.embeddings.reviewing import vector_of
+from brain.embeddings.reviewing import vector_of, vectors_of
 from brain.models import State
 from brain.recall.candidates import nearest_known
 from brain.recall.spaces import Access, Spaces, SpaceState, keys_of
@@ -82,7 +82,7 @@ def similar_facts(
     access: Access, space: SpaceState, texts: Sequence[str], *, under_review: bool, own_ids: Sequence[UUID] = ()
 ) -> list[list[Similar]]:
     """For each text, the closest facts, the telling ones first. Only reviewers get waiting and dismissed ones."""
-    spaces, embedder, vectors = spaces_around(access, space), current_embedder(), [vector_of(text) for text in texts]
+    spaces, embedder, vectors = spaces_around(access, space), current_embedder(), vectors_of(texts)
     widths = {len(vector) for vector in vectors if vector is not None}
     nearest = nearest_known(spaces, embedder.name, widths.pop(), "asked.vector") if embedder and widths else ""
     parameters = {

@@ -1,44 +1,69 @@
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import models
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Sum
 from django.utils import timezone
 
 from accounts.actors import Actor
-from brain.embeddings.indexing import HEARTBEAT, LEASE
+from accounts.models import Person
+from brain.embeddings.condition import Similarity, model_condition
+from brain.embeddings.indexing import HEARTBEAT
 from brain.embeddings.model import current_embedder
-from brain.models import VectorJob
+from brain.embeddings.state import LEASE
+from brain.models import Space, VectorJob
 from brain.recall.spaces import keys_of, known_in, visible_spaces
-
-
-class Similarity(models.TextChoices):
-    READY = "ready", "Search by meaning is ready."
-    INDEXING = "indexing", "New facts are found by their words now, and by meaning in a moment."
-    STALLED = "stalled", "The worker or Redis is not answering, so new facts are found by their words only."
-    MODEL_MISSING = "model_missing", "The embedding model is not installed yet, so search uses keywords only."
-    OFF = "off", "Search by meaning is turned off, so search uses keywords only."
 
 
 @dataclass(frozen=True)
 class Status:
     known: int
     unindexed: int
+    refused: int  # of the unindexed
     similarity: Similarity
+    detail: str
+    cause: str
+    install_percent: int | None
+    provider: str
+    model: str
 
 
 def memory_status(actor: Actor) -> Status:
     spaces = visible_spaces(actor)
-    owed = VectorJob.objects.filter(space__in=keys_of(spaces)).aggregate(count=Count("*"), since=Min("due_at"))
-    if not settings.EMBEDDING_MODEL:
-        similarity = Similarity.OFF
-    elif current_embedder() is None:
-        similarity = Similarity.MODEL_MISSING
-    elif not owed["count"]:
-        similarity = Similarity.READY
-    elif owed["since"] < timezone.now() - LEASE and not cache.get(HEARTBEAT):
-        similarity = Similarity.STALLED
-    else:
-        similarity = Similarity.INDEXING
-    return Status(known_in(spaces), owed["count"], similarity)
+    similarity, cause, percent = model_condition()
+    # Until a worker has seen that the model changed, no job stands for these facts.
+    behind = Space.objects.none()
+    if embedder := current_embedder():
+        behind = Space.objects.filter(id__in=keys_of(spaces)).exclude(vector_model__in=["", embedder.name])
+    jobs = VectorJob.objects.filter(team=actor.team_id, space__in=keys_of(spaces)).exclude(space__in=behind)
+    owed = jobs.aggregate(all=Count("*"), due=Count("due_at"), since=Min("due_at", default=timezone.now()))
+    waiting = owed["due"] + behind.aggregate(facts=Sum("known", default=0))["facts"]
+    refused = owed["all"] - owed["due"]
+    if similarity == Similarity.READY and waiting:
+        is_stalled = owed["since"] < timezone.now() - LEASE and not cache.get(HEARTBEAT)
+        similarity = Similarity.STALLED if is_stalled else Similarity.INDEXING
+    elif similarity == Similarity.READY and refused:
+        similarity = Similarity.REFUSED
+    model = Path(settings.EMBEDDING_MODEL)
+    return Status(
+        known=known_in(spaces),
+        unindexed=waiting + refused,
+        refused=refused,
+        similarity=similarity,
+        detail=_in_words(similarity, waiting or refused),
+        cause=cause,
+        install_percent=percent,
+        provider=settings.EMBEDDING_PROVIDER,
+        model=model.name if model.is_absolute() else settings.EMBEDDING_MODEL,
+    )
+
+
+def is_operator(actor: Actor) -> bool:
+    """In person: no token carries this."""
+    return actor.agent_id is None and Person.objects.filter(id=actor.person_id, is_operator=True).exists()
+
+
+def _in_words(similarity: Similarity, count: int) -> str:
+    facts, them = ("1 fact", "it") if count == 1 else (f"{count:,} facts", "them")
+    return similarity.label.format(facts=facts, them=them)

@@ -2,11 +2,17 @@ from celery import shared_task
 
 from brain.actions import ageing, notebook
 from brain.alerts import sending
-from brain.embeddings import graphs, indexing, reviewing
+from brain.embeddings import graphs, indexing, reviewing, tending
 from brain.embeddings.model import current_embedder
 from foundation.waking import wake
 
 TURN_SECONDS = 5
+
+
+@shared_task(name="brain.tend_model")
+def tend_model() -> None:
+    if tending.tend_model():
+        wake("brain.compute_vectors")
 
 
 @shared_task(name="brain.compute_vectors")

@@ -18,7 +18,6 @@ from brain.recall.prompt import prompt_for
 from brain.recall.reports import facts_to_check
 from brain.recall.search import Mode, search_facts
 from brain.recall.spaces import EVERY_SPACE, access_of
-from brain.recall.status import Similarity, memory_status
 from brain.web.forms import AddForm
 from brain.web.queue import queue
 from brain.web.rows import rows_for
@@ -65,10 +64,8 @@ def memory(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 def _meter(actor: Actor) -> dict[str, Any]:
-    status = memory_status(actor)
     return {
         "prompt": prompt_for(actor),
-        "search_trouble": status.similarity not in (Similarity.READY, Similarity.INDEXING) and status.similarity.label,
     }
 
 

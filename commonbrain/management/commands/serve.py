@@ -88,19 +88,24 @@ def _answers(host: str, port: int) -> bool:
 
 
 def _model_notice() -> str:
-    from brain.embeddings.files import fetch_files, local_files
+    from brain.embeddings.condition import model_condition
+    from brain.embeddings.state import is_remote
+    from brain.embeddings.tending import is_installable, tend_model
 
-    model = settings.EMBEDDING_MODEL
-    if model and not local_files(model):
-        print(f"Fetching the embedding model {model} (once)...", file=sys.stderr)
-        fetching = threading.Thread(target=fetch_files, args=[model], daemon=True)
-        fetching.start()
-        fetching.join(MODEL_PATIENCE_SECONDS)
-        if not local_files(model):
-            return (
-                "The embedding model is not here yet, so search uses keywords only. It is tried again every minute.\n"
-            )
-    return ""
+    def tend() -> None:
+        tend_model()
+        connection.close()
+
+    if not (is_remote() or is_installable()):
+        return ""
+    print(f"Getting the embedding model {settings.EMBEDDING_MODEL} ready...", file=sys.stderr)
+    tending = threading.Thread(target=tend, daemon=True)
+    tending.start()
+    tending.join(MODEL_PATIENCE_SECONDS)
+    if not (is_remote() or is_installable()):  # asking further would load the model into this process
+        return ""
+    condition = model_condition()
+    return f"{condition.similarity.label} {condition.cause}\n"
 
 
 def _demo_notice() -> str:
