@@ -5,15 +5,14 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
-from commonbrain.bridge import Bridge
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "commonbrain.settings")
-django = Bridge(get_wsgi_application())
+handler = get_wsgi_application()
 
 from brain.connector.app import Connector  # noqa: E402  (these need Django set up)
+from commonbrain.bridge import Bridge  # noqa: E402
 from commonbrain.notes import writing_notes  # noqa: E402
 
-connector = Connector()
+django, connector = Bridge(handler), Connector()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 
 
@@ -12,7 +13,7 @@ def main() -> None:
             print(overview())
         else:
             # Django's commands are modules, so their names have underscores.
-            execute_from_command_line(["commonbrain", sys.argv[1].replace("reset-", "reset_"), *sys.argv[2:]])
+            execute_from_command_line(["commonbrain", re.sub(r"(?<=\w)-", "_", sys.argv[1]), *sys.argv[2:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
 
@@ -25,6 +26,9 @@ usage: commonbrain COMMAND [--help]
   provision       Create a team, a member and an API token, and print the token
   reset-password  Print a link that lets a person choose a new password
   model           Say how the embedding model is; install it, cancel that, or retry
+  upkeep          Propose merges, better topics and summaries
+  export-team     Write a team's archive
+  import-team     Restore a team's archive from another server
 
 To run the parts yourself:
   prepare         Migrate the database, and print the set-up link if nobody has used it

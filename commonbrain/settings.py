@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from commonbrain import embedding_settings, folders
+from commonbrain import folders, model_settings
 
 env = environ.Env()
 
@@ -97,6 +97,10 @@ CELERY_BEAT_SCHEDULE = {
         "brain.tend_model": 5,
         "brain.compute_vectors": 5,
         "brain.compute_review_vectors": 30,
+        "brain.run_imports": 5,
+        "brain.run_captures": 5,
+        "brain.release_held": 5,
+        "brain.run_upkeep": 30,
         "brain.send_alerts": 5,
         "brain.clear_expired": 600,
         "accounts.send_mail": 30,
@@ -113,9 +117,10 @@ def _model(variable: str, default: str) -> str:
 
 
 BUILT_IN_MODEL = "Xenova/all-MiniLM-L6-v2"
-_embedding = embedding_settings.read(env, local_model=_model("COMMONBRAIN_EMBEDDING_MODEL", BUILT_IN_MODEL))
+_embedding = model_settings.read_embedding(env, local_model=_model("COMMONBRAIN_EMBEDDING_MODEL", BUILT_IN_MODEL))
 EMBEDDING_PROVIDER, EMBEDDING_MODEL, EMBEDDING_URL, EMBEDDING_KEY, EMBEDDING_BATCH, EMBEDDING_TIMEOUT = _embedding
 RERANKER_MODEL = _model("COMMONBRAIN_RERANKER_MODEL", "Xenova/ms-marco-MiniLM-L-6-v2")
+BACKGROUND_URL, BACKGROUND_MODEL, BACKGROUND_KEY, BACKGROUND_TIMEOUT = model_settings.read_background(env)
 
 # Mail and webhooks
 
@@ -198,6 +203,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "foundation.middleware.page_policy",
     "django.middleware.common.CommonMiddleware",
+    "commonbrain.limits.refuse_large_bodies",
     "brain.api.middleware.rest_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

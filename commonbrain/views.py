@@ -19,27 +19,27 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         advice = "This server does not know itself by that address. Its operator can set COMMONBRAIN_PUBLIC_URL to it."
-        return _failure(request, 400, "unknown_host", advice)
+        return failure(request, 400, "unknown_host", advice)
     if isinstance(exception, RequestDataTooBig):
-        return _failure(request, 413, "too_large", "The request is too large.")
-    return _failure(request, 400, "invalid", "The request could not be read.")
+        return failure(request, 413, "too_large", "The request is too large.")
+    return failure(request, 400, "invalid", "The request could not be read.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _failure(request, 403, "forbidden", "You can't do that.")
+    return failure(request, 403, "forbidden", "You can't do that.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _failure(request, 404, "not_found", "There is nothing at this address.")
+    return failure(request, 404, "not_found", "There is nothing at this address.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError | InterfaceError):
-        return _failure(request, 503, "unavailable", "The database is not answering. Try again in a moment.")
-    return _failure(request, 500, "server_error", "Something went wrong on the server. Its log says what.")
+        return failure(request, 503, "unavailable", "The database is not answering. Try again in a moment.")
+    return failure(request, 500, "server_error", "Something went wrong on the server. Its log says what.")
 
 
-def _failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+def failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return problem(status, code, message)
     # Without the request, so that the page needs neither a session nor the database.

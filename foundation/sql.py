@@ -1,11 +1,12 @@
 """Two short cuts past the ORM: for the reads that every agent waits on, and for bulk writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import orjson
 import psycopg
-from django.db import OperationalError, connections
+from django.db import OperationalError, connections, transaction
 from django.db.backends.signals import connection_created
 from django.db.models import Model
 from django.dispatch import receiver
@@ -57,17 +58,26 @@ def _fetch(database: Any, statement: str, parameters: Parameters) -> list[tuple[
     return binding_cursor.fetchall()
 
 
-def insert_rows(rows: Sequence[Model]) -> None:
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside it all see the database as it was at one moment."""
+    is_outermost = not connections["default"].in_atomic_block
+    with transaction.atomic(), connections["default"].cursor() as cursor:
+        if is_outermost:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def insert_rows(rows: Sequence[Model], *, with_keys: bool = False) -> None:
     """As bulk_create, ids included, in a third of the time: Postgres unpacks one JSON value, not thousands."""
     if not rows:
         return
-    table, names, values = _as_json(rows)
+    table, names, values = _as_json(rows, with_keys=with_keys)
+    insert = f"INSERT INTO {table} ({names}) SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
     with connections["default"].cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({names}) "
-            f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s) RETURNING id",
-            [values],
-        )
+        cursor.execute(insert if with_keys else f"{insert} RETURNING id", [values])
+        if with_keys:
+            return
         for row, (key,) in zip(rows, cursor.fetchall(), strict=True):
             row.pk, row._state.adding, row._state.db = key, False, "default"
 
@@ -86,9 +96,13 @@ def update_rows(rows: Sequence[Model]) -> None:
         )
 
 
-def _as_json(rows: Sequence[Model]) -> tuple[str, str, str]:
-    """The table, its columns but the key, and the rows. What is left out of a row is null."""
+def _as_json(rows: Sequence[Model], *, with_keys: bool = False) -> tuple[str, str, str]:
+    """The table, its columns, and the rows. What is left out of a row is null."""
     meta = rows[0]._meta
     columns = [field.attname for field in meta.concrete_fields]
     values = [{name: value for name in columns if (value := getattr(row, name)) is not None} for row in rows]
-    return meta.db_table, ", ".join(f'"{name}"' for name in columns if name != "id"), orjson.dumps(values).decode()
+    return (
+        meta.db_table,
+        ", ".join(f'"{name}"' for name in columns if with_keys or name != "id"),
+        orjson.dumps(values).decode(),
+    )

@@ -10,6 +10,7 @@ from brain.embeddings.onnx import ModelSlot
 from commonbrain.embedded.services import start_services
 from commonbrain.embedded.supervisor import Supervisor
 from tests.support.cast import Cast
+from tests.support.chat_model import ChatModel
 from tests.support.model_server import ModelServer
 from tests.support.server import Server
 
@@ -36,6 +37,17 @@ def django_db_modify_db_settings(embedding_model):
 def empty_notebook():
     notebook._given.clear()
     notebook._gaps.clear()
+
+
+@pytest.fixture
+def chat_model(settings):
+    with ChatModel() as running:
+        settings.BACKGROUND_URL, settings.BACKGROUND_MODEL, settings.BACKGROUND_TIMEOUT = (
+            f"{running.url}/v1",
+            "stand-in",
+            30,
+        )
+        yield running
 
 
 @pytest.fixture

@@ -1,18 +1,21 @@
 """Every route, by every kind of caller. A route without a row fails the last test."""
 
+import json
 import re
 from functools import cached_property
 from html import unescape
 from uuid import uuid4
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
+from django.http import HttpResponse
 from django.test import Client
 from django.urls import get_resolver, resolve
 
 from accounts.actions import invitations
 from accounts.models import Connection
-from brain.models import Chat, Preferences
+from brain.models import Capture, Change, Chat, Fact, Preferences
 from tests.support.cast import Api, Someone
 from tests.support.database import every_row
 from tests.support.oauth import sign_in
@@ -91,6 +94,40 @@ ROWS = [
     *((method, "/api/v1/spaces/team/recall", {}, ADMIN_TOKENS) for method in ("GET", "PATCH")),
     ("POST", "/api/v1/facts", {"text": "New", "space": "personal"}, ADMIN_SCOPE),
     ("POST", "/api/v1/proposals", {"text": "New", "space": "personal"}, PROPOSING_TOKENS),
+    ("GET", "/api/v1/imports", None, ADMIN_SCOPE),
+    ("POST", "/api/v1/imports", {"file": "A fact"}, ADMIN_TOKENS),
+    ("POST", "/api/v1/imports?space=personal", {"file": "A fact"}, ADMIN_SCOPE),
+    *(("GET", f"/api/v1/imports/{{import}}{part}", None, ADMIN_TOKENS) for part in ("", "/rows")),
+    *(("POST", f"/api/v1/imports/{{import}}/{step}", {}, ADMIN_TOKENS) for step in ("approve", "undo")),
+    ("POST", "/api/v1/imports/{preview}/confirm", {}, ADMIN_TOKENS),
+    ("DELETE", "/api/v1/imports/{preview}", None, ADMIN_TOKENS),
+    ("GET", "/api/v1/export?space=all", None, TOKENS),
+    ("GET", "/api/v1/export?format=archive", None, ADMIN_TOKENS),
+    *((method, "/api/v1/captures", {"transcript": "Hello"}, PROPOSING_TOKENS) for method in ("GET", "POST")),
+    ("GET", "/api/v1/captures/{own_capture}", None, {"member token", "member's admin token"}),
+    ("POST", "/api/v1/captures/{own_capture}/retry", {}, {"member token", "member's admin token"}),
+    ("DELETE", "/api/v1/captures/{own_capture}", None, {"member's admin token"}),
+    ("POST", "/api/v1/incognito", {}, PROPOSING_TOKENS),
+    ("POST", "/api/v1/incognito", {"on": False}, ADMIN_SCOPE),
+    *((method, "/api/v1/upkeep", {}, ADMIN_TOKENS) for method in ("GET", "POST")),
+    ("GET", "/api/v1/changes", None, ADMIN_TOKENS),
+    ("POST", "/api/v1/changes/{change}/approve", {"seen": [{"id": "{fact}", **VERSION}]}, ADMIN_TOKENS),
+    ("POST", "/api/v1/changes/{change}/dismiss", {}, ADMIN_TOKENS),
+    ("POST", "/api/v1/search/rewrite", {"q": "a"}, ADMIN_SCOPE),
+    *(("GET", path, None, PEOPLE) for path in ("/imports", "/export?space=all", "/captures")),
+    ("POST", "/imports", {"text": "A fact"}, ADMINS),
+    *((method, "/imports/{import}", {"action": "undo"}, ADMINS) for method in ("GET", "POST")),
+    ("GET", "/export?format=archive", None, ADMINS),
+    *(
+        ("POST", path, {"transcript": "Hello", "q": "a"}, PEOPLE)
+        for path in ("/captures", "/captures/incognito", "/memory/rewrite")
+    ),
+    *((method, "/captures/{own_capture}", {}, {"member"}) for method in ("GET", "POST")),
+    ("POST", "/captures/incognito", {"chat": "{chat}"}, {"member"}),
+    ("POST", "/captures/switch", {}, ADMINS),
+    *((method, "/memory/upkeep", {}, ADMINS) for method in ("GET", "POST")),
+    ("POST", "/memory/upkeep/{change}", {"dismiss": ""}, ADMINS),
+    ("POST", "/memory/upkeep/test", {}, set()),
     # The reviewer's group, which the member is not in.
     *(
         ("GET", f"/api/v1/{path}", None, ADMIN_TOKENS | {"reviewer's admin token"})
@@ -242,7 +279,13 @@ class Stage:
         token = Connection.objects.get(membership=cast.colleague.membership)
         dismissed = cast.waiting("Oak's dismissed fact")
         cast.admin.api.dismiss(dismissed)
-        Preferences.objects.update(webhook_url="unusable")
+        Preferences.objects.update(webhook_url="unusable", captures=True)
+        fact = Fact.objects.get(uuid=cast.admin.api.add("Oak's known fact", tags=["tree"])["id"])
+        change = Change.objects.create(
+            team=fact.team, kind="refile", fact=fact, topic="Trees", wordings=fact.fingerprint
+        )
+        capture = cast.member.api.post("/captures", transcript="Oak's personal transcript").json()["id"]
+        Capture.objects.update(state="failed")
         self.reviewer = Someone("reviewer", "member")
         group = cast.group("Oak's group", reviewers=[self.reviewer])
         cast.outsider.api.add("Elm's fact", tags=["tree"])
@@ -257,7 +300,11 @@ class Stage:
             "own_fact": cast.member.own_api.add("Oak's personal fact", space="personal")["id"],
             "own_proposal": cast.waiting("Oak's personal proposal", space="personal", chat_title="Oak's personal chat"),
             "person": cast.member.person.id,
-            "fact": cast.admin.api.add("Oak's known fact", tags=["tree"])["id"],
+            "fact": fact.uuid,
+            "change": change.uuid,
+            "own_capture": capture,
+            "import": cast.admin.api.upload("Oak's imported waiting fact", review=True).json()["id"],
+            "preview": cast.admin.api.upload("Oak's previewed waiting fact", dry_run=True).json()["id"],
             "proposal": cast.waiting("Oak's waiting fact"),
             "agent": token.agent_id,
             "colleagues_token": token.id,
@@ -290,9 +337,12 @@ class Stage:
 
 def send(client, method, path, body, ids):
     path = path.format(**ids)
-    body = body and {name: value.format(**ids) if isinstance(value, str) else value for name, value in body.items()}
+    body = body and json.loads(re.sub(r"{(\w+)}", lambda name: str(ids[name[1]]), json.dumps(body, default=str)))
     options = {"content_type": "application/json"} if path.startswith("/api/") and method != "GET" else {}
-    return getattr(client, method.lower())(path, body, **options)
+    if "file" in (body or {}):
+        body, options = {"file": SimpleUploadedFile("facts.txt", body["file"].encode())}, {}
+    response = getattr(client, method.lower())(path, body, **options)
+    return HttpResponse(response.getvalue()) if response.streaming else response
 
 
 def is_let_in(response):
@@ -300,7 +350,9 @@ def is_let_in(response):
 
 
 @pytest.mark.parametrize(("method", "path", "body", "allowed"), ROWS, ids=[f"{row[0]} {row[1]}" for row in ROWS])
-def test_a_route_lets_in_exactly_these_callers(cast, method, path, body, allowed):
+def test_a_route_lets_in_exactly_these_callers(request, cast, method, path, body, allowed):
+    if path == "/api/v1/search/rewrite":
+        request.getfixturevalue("chat_model").usual = {"query": "b"}
     stage = Stage(cast)
     ids, callers, names_an_id = stage.ids, stage.callers, re.search(r"{\w+}", f"{path}{body}")
     assert callers.keys() == EVERYONE

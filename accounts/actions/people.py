@@ -1,5 +1,7 @@
 """How a person comes to exist, and gets back in."""
 
+from typing import Any
+
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.core import signing
@@ -30,9 +32,9 @@ def accept_email(raw: str, field: str = "email") -> str:
     return email
 
 
-def create_person(*, email: str, name: str, password: str | None) -> Person:
+def create_person(*, email: str, name: str, password: str | None, **more: Any) -> Person:
     """Only the operator makes a person without a password. They act by token until they are given a reset link."""
-    person = Person(email=accept_email(email), name=name and accept_name("name", name, limit=NAME_LIMIT))
+    person = Person(email=accept_email(email), name=name and accept_name("name", name, limit=NAME_LIMIT), **more)
     person.set_password(password)
     person.is_vouched_for = password is None
     try:

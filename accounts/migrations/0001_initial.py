@@ -86,6 +86,7 @@ class Migration(migrations.Migration):
                     "mail_when_waiting",
                     models.BooleanField(default=True, help_text="For an admin: be told of proposals by mail."),
                 ),
+                ("is_incognito", models.BooleanField(default=False, help_text="None of their chats is captured.")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "person",

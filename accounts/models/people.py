@@ -51,6 +51,7 @@ class Membership(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     mail_when_waiting = models.BooleanField(default=True, help_text="For an admin: be told of proposals by mail.")
+    is_incognito = models.BooleanField(default=False, help_text="None of their chats is captured.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -53,6 +53,7 @@ class Writer:
         facts = [Fact(team=self.team, space_id=space.key) for _ in drafts]
         for fact, draft in zip(facts, drafts, strict=True):
             _apply(fact, draft, state, as_new=True)
+            fact.created_at = draft.dated or fact.created_at
             fact.standing = fact.updated_at.timestamp() if state == State.KNOWN else 0
         insert_rows(facts)
         insert_rows([self._version(fact) for fact in facts])
@@ -62,7 +63,7 @@ class Writer:
             owe_vectors(facts)
             self.revise(space.key, len(facts))
             self.made_known.extend(facts)
-        elif state == State.WAITING:
+        elif state == State.WAITING and len(facts) == 1:  # a batch's are left to the worker
             file_for_review(facts)
         return facts
 

@@ -27,7 +27,7 @@ class Removal:
 def preview_removal(actor: Actor, membership_id: UUID) -> Removal:
     membership = removable_member(actor, membership_id)
     proposed = Fact.objects.filter(team=actor.team_id, source__person=membership.person_id)
-    proposed = proposed.exclude(space__kind=SpaceKind.PERSONAL)
+    proposed = proposed.filter(source__batch=None).exclude(space__kind=SpaceKind.PERSONAL)
     return Removal(
         membership,
         connections=list(directory.connections(actor).filter(membership=membership)),

@@ -95,4 +95,4 @@ def clear_expired() -> None:
     Gap.objects.filter(day__lte=now.date() - GAP_LIFETIME).delete()
     Receipt.objects.filter(given_at__lt=now - RECEIPT_LIFETIME).delete()
     proposed = Exists(Source.objects.filter(chat=OuterRef("id")))
-    Chat.objects.filter(~proposed, last_call_at__lt=now - RECEIPT_LIFETIME).delete()
+    Chat.objects.filter(~proposed, is_incognito=False, captures=None, last_call_at__lt=now - RECEIPT_LIFETIME).delete()

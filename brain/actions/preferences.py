@@ -19,7 +19,14 @@ from brain.recall.preferences import preferences
 from foundation.refusals import Invalid
 
 
-def change_preferences(actor: Actor, *, webhook_url: str | None = None, gaps: bool | None = None) -> Preferences:
+def change_preferences(
+    actor: Actor,
+    *,
+    webhook_url: str | None = None,
+    gaps: bool | None = None,
+    capture: bool | None = None,
+    upkeep: bool | None = None,
+) -> Preferences:
     actor.require_admin()
     address = webhook_url and accept_webhook_url(webhook_url)
     with team_transaction(actor) as team:
@@ -35,6 +42,10 @@ def change_preferences(actor: Actor, *, webhook_url: str | None = None, gaps: bo
             chosen.gaps_since = timezone.now() if gaps else None
             Gap.objects.filter(team=team).delete()
             actor.event("team.gaps_turned_on" if gaps else "team.gaps_turned_off", team.id).save()
+        for name, field, wanted in (("capture", "captures", capture), ("upkeep", "upkeeps", upkeep)):
+            if wanted is not None and wanted != getattr(chosen, field):
+                setattr(chosen, field, wanted)
+                actor.event(f"team.{name}_turned_{'on' if wanted else 'off'}", team.id).save()
         chosen.save()
     return chosen
 

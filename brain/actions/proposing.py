@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.actors import Actor
 from accounts.models import Scope
 from brain.actions.caps import require_free_slot
-from brain.actions.changes import writing
+from brain.actions.changes import Writer, writing
 from brain.actions.limits import namesake_of
 from brain.actions.twins import Outcome, Twin, find_twin
 from brain.models import Chat, Echo, Fact, Source, State
@@ -45,7 +45,7 @@ def propose_fact(
     actor: Actor,
     *,
     space: str = "",
-    chat: str = "",
+    chat: str | Chat = "",
     chat_title: str = "",
     quote: str = "",
     corrects: UUID | None = None,
@@ -56,7 +56,6 @@ def propose_fact(
     access = access_of(actor)
     access.require_unpaused()
     draft, intake = replace(accept_draft(**content), pinned=False), Intake()
-    key = chat_key(chat, actor.agent_id)
     chat_title = intake.line("chat_title", chat_title, limit=CHAT_TITLE_LIMIT)
     quote = intake.paragraphs("quote", quote, limit=QUOTE_LIMIT)
     masked = draft.masked + intake.masked
@@ -68,18 +67,12 @@ def propose_fact(
             raise Invalid("space", "A correction goes to the space of the fact that it corrects. Leave this out.")
         if twin := find_twin(target.key, draft):
             return _answer_repeat(actor, twin, masked)
-        chat_row, _ = Chat.objects.get_or_create(
-            team=writer.team,
-            person_id=actor.person_id,
-            key=key,
-            defaults={"agent_id": actor.agent_id, "is_named": is_named(chat)},
-        )
-        require_free_slot(writer, chat_row)
+        chat_row = open_chat(writer, chat)
+        require_free_slot(writer.team, chat_row)
         # A default chat stands for many conversations, so it keeps no title. Admins see a chat's title.
         if chat_row.is_named and chat_title and not target.is_personal:
             chat_row.title = chat_title
-        chat_row.last_call_at = timezone.now()
-        chat_row.save()
+            chat_row.save(update_fields=["title"])
         (fact,) = writer.create(target, [draft], state=State.WAITING, action="fact.proposed")
         source = Source.objects.create(
             fact=fact,
@@ -99,6 +92,21 @@ def propose_fact(
         near_matches=[old for old in similar if old.is_near_match and old.id != (corrected and corrected.uuid)],
         is_personal=target.is_personal,
     )
+
+
+def open_chat(writer: Writer, chat: str | Chat) -> Chat:
+    """The actor's own, by their id for it."""
+    actor = writer.actor
+    key, named = (
+        (chat_key(chat, actor.agent_id), is_named(chat)) if isinstance(chat, str) else (chat.key, chat.is_named)
+    )
+    return Chat.objects.update_or_create(
+        team=writer.team,
+        person_id=actor.person_id,
+        key=key,
+        defaults={"last_call_at": timezone.now()},
+        create_defaults={"agent_id": actor.agent_id, "is_named": named},
+    )[0]
 
 
 def suggest_fact(actor: Actor, fact_id: UUID, *, space: str = "") -> Answer:

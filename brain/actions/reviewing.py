@@ -71,7 +71,7 @@ def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
             )
         require_as_seen(fact, version=version)
         if fact.source.chat:
-            require_free_slot(writer, fact.source.chat)
+            require_free_slot(writer.team, fact.source.chat)
         draft = fact.as_proposed.draft
         first = writer.access.reviewed_space(last.context["from"]) if "from" in last.context else None
         refuse_rewording_into_twin(fact, draft, space_key=first.key if first else 0)

@@ -110,7 +110,7 @@ def _group(writer: Writer, space: str) -> SpaceState:
 def _free_name(writer: Writer, name: str, *, own: int = 0) -> str:
     name = accept_name("name", name, limit=NAME_LIMIT)
     others = writer.team.spaces.exclude(id=own).filter(kind=SpaceKind.GROUP).alias(key=Lower("name"))
-    if fold_case(name) in _RESERVED or others.filter(key=Lower(Value(name))).exists():
+    if fold_case(name).partition(":")[0] in _RESERVED or others.filter(key=Lower(Value(name))).exists():
         raise Invalid("name", "Another space goes by this name.")
     return name
 

@@ -102,7 +102,7 @@ def _chat_message(news: News) -> dict[str, Any]:
     """Slack reads `text` and the three switches, and other receivers can read the rest."""
     lines = [
         f"{news.headline}:",
-        *(f"• {fact.text} ({fact.source.person or 'a former member'})" for fact in news.quoted),
+        *(f"• {fact.text} ({fact.source.proposer})" for fact in news.quoted),
         *(f"• To check: {fact.text}" for fact in news.quoted_checks),
     ]
     # Escaping stops Slack's mentions and links. The word joiner stops the bare mentions that its imitators read.

@@ -28,7 +28,7 @@ class Text(serializers.CharField):
 
 
 class SpaceInput(serializers.Serializer):
-    space = Text("`team`, `personal`, `agent` (the caller's), a group's name, or a space's id.")
+    space = Text("`team`, `personal`, `agent` (the caller's), `agent:NAME`, a group's name, or an id.")
 
 
 class ContentInput(SpaceInput):
@@ -139,7 +139,7 @@ class WhoInput(serializers.Serializer):
 
 
 class QueueInput(WhoInput, TopicInput, SpaceInput):
-    pass
+    batch = serializers.UUIDField(required=False, help_text="Only this import's.")
 
 
 class OriginInput(WhoInput):
@@ -158,6 +158,8 @@ class SettingsInput(serializers.Serializer):
     webhook_url = Text("An https address, or an empty string for none.")
     mail_me = serializers.BooleanField(required=False, help_text="Whether you are mailed about waiting proposals.")
     gaps = serializers.BooleanField(required=False, help_text="Turning them off deletes them.")
+    capture = serializers.BooleanField(required=False, help_text="Whether conversations may be sent in.")
+    upkeep = serializers.BooleanField(required=False, help_text="Whether upkeep runs each week.")
 
 
 class GapsInput(serializers.Serializer):

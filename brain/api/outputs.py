@@ -45,6 +45,7 @@ class Placed(Brief):
 class Whole(Placed):
     details: str
     review_at: datetime | None
+    created_at: datetime
     updated_at: datetime
 
 
@@ -67,6 +68,7 @@ class SourceIds(TypedDict):
     person: UUID | None
     agent: UUID | None
     chat: UUID | None
+    batch: UUID | None
 
 
 class NearMatch(TypedDict):
@@ -78,7 +80,6 @@ class NearMatch(TypedDict):
 class Proposal(Whole):
     source: SourceIds
     state: State
-    created_at: datetime
     proposed_by: str | None
     agent: str | None
     chat_title: str
@@ -170,6 +171,8 @@ class Status(TypedDict):
     provider: str
     model: str
     gaps: bool
+    capture: bool
+    incognito: bool
     waiting: NotRequired[int]
     detail: str
 
@@ -218,7 +221,12 @@ def placed(access: Access, fact: Fact | Candidate, now: datetime) -> Placed:
 
 
 def whole(access: Access, fact: Fact) -> Whole:
-    more = {"details": fact.details, "review_at": fact.review_at, "updated_at": fact.updated_at}
+    more = {
+        "details": fact.details,
+        "review_at": fact.review_at,
+        "created_at": fact.created_at,
+        "updated_at": fact.updated_at,
+    }
     return cast(Whole, {**placed(access, fact, timezone.now()), **more})
 
 
@@ -231,7 +239,6 @@ def proposal(access: Access, fact: Fact) -> Proposal:
     return {
         **whole(access, fact),
         "state": State(fact.state),
-        "created_at": fact.created_at,
         "proposed_by": source.person.email if source.person else None,
         "agent": source.agent.name if source.agent else None,
         "chat_title": source.chat_title,
@@ -239,6 +246,7 @@ def proposal(access: Access, fact: Fact) -> Proposal:
             "person": source.person_id,
             "agent": source.agent_id,
             "chat": source.chat.uuid if source.chat else None,
+            "batch": source.batch.uuid if source.batch else None,
         },
         "quote": source.quote,
         "corrects": [{"id": old.fact.uuid, "text": old.text, "in_force": old.is_in_force} for old in source.corrected],

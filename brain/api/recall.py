@@ -5,10 +5,12 @@ from django.utils.http import parse_etags
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts import directory
 from brain.actions.serving import serve_prompt, serve_search
 from brain.api import inputs, outputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import PAGING, documented
+from brain.recall.captures import capture_is_on
 from brain.recall.explaining import explain_prompt
 from brain.recall.filters import accept_filters
 from brain.recall.preferences import gaps_are_on
@@ -119,5 +121,10 @@ class Status(Endpoint):
     @documented("get_status", "Counts, and the state of similarity search", "read", {200: outputs.Status})
     def get(self, request: Request) -> Response:
         status = memory_status(self.actor)
+        switches = {
+            "gaps": gaps_are_on(self.actor),
+            "capture": capture_is_on(self.actor),
+            "incognito": directory.own_membership(self.actor).is_incognito,
+        }
         waiting = {"waiting": waiting_proposals(self.actor).count()} if self.actor.is_admin else {}
-        return Response({**vars(status), "gaps": gaps_are_on(self.actor), **waiting})
+        return Response({**vars(status), **switches, **waiting})

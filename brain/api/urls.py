@@ -2,7 +2,21 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from brain.api import facts, hints, me, preferences, proposals, ratings, recall, records, spaces, vocabulary
+from brain.api import (
+    captures,
+    facts,
+    hints,
+    me,
+    preferences,
+    proposals,
+    ratings,
+    recall,
+    records,
+    spaces,
+    transfer,
+    upkeep,
+    vocabulary,
+)
 
 app_name = "api"
 
@@ -45,6 +59,22 @@ ENDPOINTS = {
     "spaces/<str:space>/contents": spaces.Contents,
     "spaces/<str:space>/clear": spaces.Clearing,
     "spaces/<str:space>/recall": spaces.RecallSettings,
+    "imports": transfer.Imports,
+    "imports/<uuid:id>": transfer.OneImport,
+    "imports/<uuid:id>/rows": transfer.Rows,
+    "imports/<uuid:id>/confirm": transfer.Confirming,
+    "imports/<uuid:id>/approve": transfer.Approving,
+    "imports/<uuid:id>/undo": transfer.Undoing,
+    "export": transfer.Export,
+    "captures": captures.Captures,
+    "captures/<uuid:id>": captures.OneCapture,
+    "captures/<uuid:id>/retry": captures.Retrying,
+    "incognito": captures.Incognito,
+    "upkeep": upkeep.Upkeep,
+    "changes": upkeep.Changes,
+    "changes/<uuid:id>/approve": upkeep.Approval,
+    "changes/<uuid:id>/dismiss": upkeep.Dismissal,
+    "search/rewrite": upkeep.Rewriting,
     "audit": records.Audit,
     "chats": records.Chats,
     "chats/<uuid:id>/facts": records.FactsOfChat,

@@ -22,10 +22,11 @@ BATCH = 64
 MOST_FAILURES, TRY_AGAIN_SECONDS = 3, 4
 HEARTBEAT = "indexing-heartbeat"
 
+# The newest first, so that one approved fact does not wait behind a large import.
 _TAKE_JOBS = """
     WITH due AS MATERIALIZED (
         SELECT id FROM brain_vectorjob WHERE team_id = %s AND due_at <= clock_timestamp()
-        ORDER BY due_at LIMIT %s FOR UPDATE SKIP LOCKED
+        ORDER BY due_at DESC LIMIT %s FOR UPDATE SKIP LOCKED
     )
     UPDATE brain_vectorjob job SET due_at = clock_timestamp() + make_interval(secs => %s)
     WHERE id = ANY(ARRAY(SELECT id FROM due))

@@ -188,6 +188,8 @@ class Migration(migrations.Migration):
                 ("webhook_url", models.CharField(blank=True, max_length=500)),
                 ("webhook_secret", models.CharField(blank=True, max_length=60)),
                 ("gaps_since", models.DateTimeField(help_text="When gaps were turned on, while they are.", null=True)),
+                ("captures", models.BooleanField(default=False, help_text="Conversations may be sent in.")),
+                ("upkeeps", models.BooleanField(default=True, help_text="Upkeep runs each week.")),
             ],
         ),
         migrations.CreateModel(
@@ -206,6 +208,10 @@ class Migration(migrations.Migration):
                     models.BooleanField(help_text="False for the default chat, which takes the calls that name none."),
                 ),
                 ("title", models.CharField(blank=True, max_length=200)),
+                (
+                    "is_incognito",
+                    models.BooleanField(db_default=False, default=False, help_text="It is never captured."),
+                ),
                 ("last_call_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "agent",
@@ -229,6 +235,76 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Capture",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("error", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("title", models.CharField(blank=True, max_length=200)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("incognito", "Incognito"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "turns",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        default=list,
+                        help_text='Masked, each as "role: text", for a few days.',
+                        size=None,
+                    ),
+                ),
+                (
+                    "turn_hashes",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        default=list,
+                        help_text="So that a chat sent again is read only on.",
+                        size=None,
+                    ),
+                ),
+                ("parts_read", models.IntegerField(default=0, help_text="By the background model.")),
+                ("failures", models.IntegerField(default=0)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
+                    ),
+                ),
+                (
+                    "membership",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.membership"
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="captures", to="brain.chat"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="ReviewVector",
@@ -265,6 +341,7 @@ class Migration(migrations.Migration):
                 ),
                 ("chat_title", models.CharField(blank=True, max_length=200)),
                 ("quote", models.CharField(blank=True, max_length=2000)),
+                ("is_drafted", models.BooleanField(default=False, help_text="By the background model, in upkeep.")),
                 ("dismissal_reason", models.CharField(blank=True, max_length=500)),
             ],
         ),
@@ -311,6 +388,84 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Change",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("duplicate", "These say the same"),
+                            ("conflict", "These may conflict"),
+                            ("refile", "This may belong under another topic"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("topic", models.CharField(blank=True, max_length=60)),
+                ("wordings", models.TextField(help_text="The facts' fingerprints when it was proposed.")),
+                ("is_waiting", models.BooleanField(default=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.team",
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        help_text="The newer, of two.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="brain.fact",
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="brain.fact"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(blank=True, max_length=500)),
+                ("topic", models.CharField(blank=True, max_length=60)),
+                ("quote", models.CharField(blank=True, max_length=2000)),
+                ("is_personal", models.BooleanField()),
+                (
+                    "outcome",
+                    models.CharField(default="held", help_text="Held, or what proposing it answered.", max_length=20),
+                ),
+                (
+                    "capture",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="brain.capture"
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="brain.fact"
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Gap",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -323,6 +478,140 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.team",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("error", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "is_private",
+                    models.BooleanField(default=False, help_text="Some of it is for its person's own space."),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("for_review", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("checking", "Checking"),
+                            ("preview", "Preview"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("approving", "Approving"),
+                            ("undoing", "Undoing"),
+                            ("undone", "Undone"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "position",
+                    models.IntegerField(default=0, help_text="How many rows its present state has got through."),
+                ),
+                ("total", models.IntegerField(default=0)),
+                ("masked", models.IntegerField(default=0, help_text="Rows in which a secret was masked.")),
+                ("added", models.IntegerField(default=0)),
+                ("skipped", models.IntegerField(default=0)),
+                ("failed", models.IntegerField(default=0)),
+                (
+                    "kept",
+                    models.IntegerField(
+                        default=0, help_text="Facts that an undo left, since someone had changed them."
+                    ),
+                ),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="accounts.agent"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportRow",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "batch", "position", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("position", models.IntegerField()),
+                ("place", models.TextField(help_text="The file in a zip, or the sheet.")),
+                ("line", models.IntegerField()),
+                (
+                    "content",
+                    models.JSONField(
+                        help_text="Until it has been imported, so that erasing a fact leaves no text.", null=True
+                    ),
+                ),
+                ("space_key", models.BigIntegerField(null=True)),
+                ("fingerprint", models.TextField(blank=True, db_collation="C")),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[("added", "Added"), ("skipped", "Skipped"), ("failed", "Failed")],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("excerpt", models.TextField(blank=True, help_text="Of a row that could be no fact.")),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="brain.import",
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="brain.fact",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="accounts.team",
                     ),
@@ -562,6 +851,11 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddField(
+            model_name="import",
+            name="space",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="brain.space"),
+        ),
+        migrations.AddField(
             model_name="fact",
             name="space",
             field=models.ForeignKey(
@@ -597,6 +891,36 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="accounts.team",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Upkeep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("error", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "since",
+                    models.DateTimeField(help_text="Only facts that changed after this are looked at.", null=True),
+                ),
+                ("position", models.BigIntegerField(default=0, help_text="The last fact looked at.")),
+                (
+                    "topics",
+                    models.JSONField(help_text="Those still to be drafted for, once the facts are through.", null=True),
+                ),
+                ("looked_at", models.IntegerField(default=0)),
+                ("proposed", models.IntegerField(default=0)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.team"
                     ),
                 ),
             ],
@@ -786,6 +1110,10 @@ class Migration(migrations.Migration):
             model_name="chat",
             constraint=models.UniqueConstraint(fields=("team", "person", "key"), name="one_chat_per_key"),
         ),
+        migrations.AddIndex(
+            model_name="capture",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="capture_by_due"),
+        ),
         migrations.AddField(
             model_name="reviewvector",
             name="space",
@@ -817,6 +1145,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="source",
+            name="batch",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="sources", to="brain.import"
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
             name="chat",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="sources", to="brain.chat"
@@ -827,6 +1162,13 @@ class Migration(migrations.Migration):
             name="corrects",
             field=models.ManyToManyField(
                 help_text="What approval would replace.", related_name="+", to="brain.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="grounds",
+            field=models.ManyToManyField(
+                help_text="The facts that it was drafted from.", related_name="+", to="brain.version"
             ),
         ),
         migrations.AddField(
@@ -855,6 +1197,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="echo",
             constraint=models.UniqueConstraint(fields=("fact", "person"), name="one_echo_per_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="change",
+            constraint=models.UniqueConstraint(fields=("team", "fact", "wordings"), name="one_change_per_wordings"),
+        ),
+        migrations.AddIndex(
+            model_name="finding",
+            index=models.Index(condition=models.Q(("outcome", "held")), fields=["capture"], name="held_findings"),
         ),
         migrations.AddConstraint(
             model_name="gap",
@@ -895,6 +1245,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="seat",
             constraint=models.UniqueConstraint(fields=("membership", "space"), name="one_seat_per_member"),
+        ),
+        migrations.AddIndex(
+            model_name="import",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="import_by_due"),
         ),
         migrations.AddIndex(
             model_name="fact",
@@ -1002,6 +1356,10 @@ class Migration(migrations.Migration):
                 fields=("space", "fingerprint"),
                 name="one_fact_per_wording",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="upkeep",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="upkeep_by_due"),
         ),
         migrations.AddIndex(
             model_name="vector",

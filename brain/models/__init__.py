@@ -1,3 +1,5 @@
+from brain.models.batches import Change, Import, ImportRow, Upkeep
+from brain.models.captures import Capture, Finding
 from brain.models.embedding import ModelState
 from brain.models.facts import Fact, State, Version
 from brain.models.gaps import Gap
@@ -10,10 +12,15 @@ from brain.models.spaces import Seat, Space, SpaceKind
 
 __all__ = [
     "Alert",
+    "Capture",
+    "Change",
     "Chat",
     "Echo",
     "Fact",
+    "Finding",
     "Gap",
+    "Import",
+    "ImportRow",
     "ModelState",
     "Posting",
     "Preferences",
@@ -26,6 +33,7 @@ __all__ = [
     "SpaceKind",
     "State",
     "Term",
+    "Upkeep",
     "Use",
     "Vector",
     "VectorJob",

@@ -13,6 +13,8 @@ class Preferences(models.Model):
     webhook_url = models.CharField(max_length=WEBHOOK_LIMIT, blank=True)
     webhook_secret = models.CharField(max_length=60, blank=True)
     gaps_since = models.DateTimeField(null=True, help_text="When gaps were turned on, while they are.")
+    captures = models.BooleanField(default=False, help_text="Conversations may be sent in.")
+    upkeeps = models.BooleanField(default=True, help_text="Upkeep runs each week.")
 
 
 class Alert(models.Model):

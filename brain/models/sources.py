@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Agent, Person, Team
+from brain.models.batches import Import
 from brain.models.facts import Fact, Version
 
 CHAT_TITLE_LIMIT = 200
@@ -19,6 +20,7 @@ class Chat(models.Model):
     is_named = models.BooleanField(help_text="False for the default chat, which takes the calls that name none.")
     agent = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
     title = models.CharField(max_length=CHAT_TITLE_LIMIT, blank=True)
+    is_incognito = models.BooleanField(db_default=False, default=False, help_text="It is never captured.")
     last_call_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -39,12 +41,23 @@ class Source(models.Model):
     chat_title = models.CharField(max_length=CHAT_TITLE_LIMIT, blank=True)
     quote = models.CharField(max_length=QUOTE_LIMIT, blank=True)
     corrects = models.ManyToManyField(Version, related_name="+", help_text="What approval would replace.")
+    batch = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="sources")
+    is_drafted = models.BooleanField(default=False, help_text="By the background model, in upkeep.")
+    grounds = models.ManyToManyField(Version, related_name="+", help_text="The facts that it was drafted from.")
     dismissal_reason = models.CharField(max_length=REASON_LIMIT, blank=True)
+
+    @property
+    def proposer(self) -> str:
+        return "upkeep" if self.is_drafted else str(self.person or "a former member")
 
     @property
     def corrected(self) -> list[Version]:
         """Less any that has since moved to another space, which its reviewers may not be able to see."""
         return [version for version in self.corrects.all() if version.fact.space_id == self.fact.space_id]
+
+    @property
+    def standing_grounds(self) -> list[Version]:
+        return [each for each in self.grounds.all() if each.is_in_force and each.fact.space_id == self.fact.space_id]
 
 
 class Echo(models.Model):

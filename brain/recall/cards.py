@@ -1,6 +1,6 @@
 """Everything that an admin wants to know before making a text known."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,10 +11,10 @@ from accounts.actors import Actor
 from accounts.models import Scope
 from brain.models import Echo, Fact, Source, State
 from brain.recall.prompt import Effect, effect_on_prompt
-from brain.recall.similar import Similar, similar_facts, spaces_around
+from brain.recall.similar import Similar, similar_facts, spaces_around, suggested_topic
 from brain.recall.spaces import Access, SpaceState, access_of, keys_of
 from brain.text.cautions import Caution, cautions_about
-from brain.text.drafts import DEFAULT_TOPIC, Draft, accept_draft
+from brain.text.drafts import Draft, accept_draft
 from brain.text.fingerprints import fold_case
 from brain.text.relations import Relation
 from brain.text.terms import WORD
@@ -95,7 +95,7 @@ def _hints(
 ) -> Hints:
     replaced_ids = {old.id for old in replaced}
     similar = [*replaced, *(other for other in nearby if other.id not in replaced_ids)]
-    topic, tags = _suggested_topic(draft, similar), _suggested_tags(draft, similar, vocabulary)
+    topic, tags = suggested_topic(draft, similar), _suggested_tags(draft, similar, vocabulary)
     effect = effect_on_prompt(access, space, draft, replaced_ids)
     return Hints(draft, space, similar, topic, tags, cautions_about(draft), effect)
 
@@ -105,15 +105,6 @@ def _corrected_by(fact: Fact, space: SpaceState) -> list[Similar]:
         Similar(old.uuid, old.text, old.topic, old.tags, old.version, State.KNOWN, space, 1, Relation.CONFLICT)
         for old in (version.fact for version in fact.source.corrected if version.is_in_force)
     ]
-
-
-def _suggested_topic(draft: Draft, similar: list[Similar]) -> str | None:
-    votes: Counter[str] = Counter()
-    for other in similar:
-        if other.state == State.KNOWN and other.topic != DEFAULT_TOPIC:
-            votes[other.topic] += round(100 * other.similarity)
-    already_among_them = fold_case(draft.topic) in map(fold_case, votes)
-    return votes.most_common(1)[0][0] if votes and not already_among_them else None
 
 
 def _suggested_tags(draft: Draft, similar: list[Similar], vocabulary: dict[str, str]) -> list[str]:

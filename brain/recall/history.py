@@ -16,6 +16,7 @@ from foundation.refusals import Invalid
 
 AUDIT_KINDS = {
     "fact": "Facts",
+    "import": "Imports",
     "space": "Spaces and recall",
     "member": "Members and roles",
     "connection": "Tokens and connections",

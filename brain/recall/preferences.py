@@ -11,6 +11,8 @@ class Settings(TypedDict):
     webhook_error: str
     mail_me: bool
     gaps: bool
+    capture: bool
+    upkeep: bool
 
 
 def preferences(actor: Actor) -> Preferences:
@@ -31,4 +33,6 @@ def settings_for(actor: Actor) -> Settings:
         "webhook_error": Alert.objects.get(team=actor.team_id, channel=Alert.Channel.WEBHOOK).last_error,
         "mail_me": directory.own_membership(actor).mail_when_waiting,
         "gaps": chosen.gaps_since is not None,
+        "capture": chosen.captures,
+        "upkeep": chosen.upkeeps,
     }

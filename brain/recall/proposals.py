@@ -42,18 +42,25 @@ def kept_fact(actor: Actor, fact_id: UUID) -> Fact:
 def proposals(actor: Actor) -> QuerySet[Fact]:
     """Everything that was ever proposed, with where it came from."""
     proposed = facts_under_review(actor).filter(source__isnull=False)
-    return proposed.select_related("source__person", "source__agent", "source__chat").prefetch_related(
-        "source__corrects__fact"
+    return proposed.select_related("source__person", "source__agent", "source__chat", "source__batch").prefetch_related(
+        "source__corrects__fact", "source__grounds__fact"
     )
 
 
 def waiting_proposals(
-    actor: Actor, *, person: UUID | None = None, agent: UUID | None = None, topic: str = "", space: str = ""
+    actor: Actor,
+    *,
+    person: UUID | None = None,
+    agent: UUID | None = None,
+    topic: str = "",
+    space: str = "",
+    batch: UUID | None = None,
 ) -> QuerySet[Fact]:
     waiting = proposals(actor).filter(state=State.WAITING).order_by("id")
     wanted = {
         "source__person": person,
         "source__agent": agent,
+        "source__batch__uuid": batch,
         "topic_key": accept_topic_key(topic),
         "space": space and access_of(actor).reviewed_space(space).key,
     }
@@ -72,7 +79,7 @@ def fates_in_chat(actor: Actor, chat: str) -> list[tuple[UUID, str, str]]:
 def own_proposals(actor: Actor, *, chat: str | None = None) -> QuerySet[Fact]:
     """What the actor's person proposed, in every state; with `chat`, in that chat alone."""
     actor.require_scope(Scope.PROPOSE)
-    own = Fact.objects.filter(source__team=actor.team_id, source__person=actor.person_id)
+    own = Fact.objects.filter(source__team=actor.team_id, source__person=actor.person_id, source__batch=None)
     if chat is not None:
         own = own.filter(source__chat__key=chat_key(chat, actor.agent_id))
     return own.select_related("source").prefetch_related("versions").order_by("-id")

@@ -1,6 +1,6 @@
 """The facts closest to some texts, and how each stands to its text. One statement serves any number of texts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -12,6 +12,8 @@ from brain.embeddings.reviewing import vector_of, vectors_of
 from brain.models import State
 from brain.recall.candidates import nearest_known
 from brain.recall.spaces import Access, Spaces, SpaceState, keys_of
+from brain.text.drafts import DEFAULT_TOPIC, Draft
+from brain.text.fingerprints import fold_case
 from brain.text.relations import Relation, relation, word_overlap
 from brain.text.terms import terms
 from foundation.sql import fetch_prepared
@@ -104,6 +106,15 @@ def similar_facts(
                 Similar(id, text, topic, tags, version, state, access.by_key[key], similarity, related)
             )
     return [_worth_showing(found[position]) for position in range(len(texts))]
+
+
+def suggested_topic(draft: Draft, similar: list[Similar]) -> str | None:
+    votes: Counter[str] = Counter()
+    for other in similar:
+        if other.state == State.KNOWN and other.topic != DEFAULT_TOPIC:
+            votes[other.topic] += round(100 * other.similarity)
+    already_among_them = fold_case(draft.topic) in map(fold_case, votes)
+    return votes.most_common(1)[0][0] if votes and not already_among_them else None
 
 
 def similarity_of(text: str, other: str) -> float:

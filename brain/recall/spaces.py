@@ -51,6 +51,11 @@ class SpaceState(NamedTuple):
         return self.kind if self.kind in ("team", "personal") else str(self.id)
 
     @property
+    def portable_name(self) -> str:
+        """One that another team or server understands too."""
+        return {"group": self.name, "agent": f"agent:{self.name}"}.get(self.kind, self.kind)
+
+    @property
     def is_personal(self) -> bool:
         return self.kind == "personal"
 
@@ -74,7 +79,7 @@ class Access:
         return {space.key: space for space in self.visible}
 
     def named(self, name: str) -> SpaceState:
-        """By `team` (the default), `personal`, `agent` (the caller's), an id, or a group's name."""
+        """By `team` (the default), `personal`, `agent` (the caller's), an id, a group's name or `agent:NAME`."""
         wanted = fold_case(name.strip()) or SpaceKind.TEAM
         if wanted in ("team", "personal", "agent"):
             found = [
@@ -82,7 +87,7 @@ class Access:
             ]
         else:
             by_id = [space for space in self.visible if wanted == str(space.id)]
-            found = by_id or [each for each in self.visible if wanted == fold_case(each.name) and each.kind == "group"]
+            found = by_id or [space for space in self.visible if wanted == fold_case(space.portable_name)]
         if found:
             return found[0]
         self.require_unpaused()

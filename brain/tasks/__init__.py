@@ -1,12 +1,41 @@
+import threading
+from collections.abc import Callable
+from typing import Any
+
 from celery import shared_task
 
-from brain.actions import ageing, notebook
+from brain.actions import ageing, notebook, upkeep
 from brain.alerts import sending
 from brain.embeddings import graphs, indexing, reviewing, tending
 from brain.embeddings.model import current_embedder
+from brain.transfer import capturing, findings, importing
 from foundation.waking import wake
 
 TURN_SECONDS = 5
+
+
+def long_task(name: str, *, threads: int = 1) -> Callable[[Callable[[], bool]], Any]:
+    """For work that goes on while any is owed. It returns False to give up its thread, and is woken again.
+
+    It gets only so many of a worker's threads. Further wake-ups end at once, so they never queue ahead of other work.
+    """
+
+    def decorate(work: Callable[[], bool]) -> Any:
+        free = threading.Semaphore(threads)
+
+        @shared_task(name=name)
+        def task() -> None:
+            if free.acquire(blocking=False):
+                try:
+                    is_done = work()
+                finally:
+                    free.release()
+                if not is_done:
+                    wake(name)
+
+        return task
+
+    return decorate
 
 
 @shared_task(name="brain.tend_model")
@@ -15,23 +44,44 @@ def tend_model() -> None:
         wake("brain.compute_vectors")
 
 
-@shared_task(name="brain.compute_vectors")
-def compute_vectors() -> None:
-    """Runs when woken and on a schedule. It gives up its thread now and then, so that other work goes on."""
+@long_task("brain.compute_vectors", threads=2)
+def compute_vectors() -> bool:
     embedder = current_embedder()
     if embedder is None:
-        return
+        return True
     indexing.adopt_model(embedder.name)
-    if indexing.compute_vectors(embedder, seconds=TURN_SECONDS):
-        graphs.tend_graphs(embedder.name)
-    else:
-        wake("brain.compute_vectors")
+    if not indexing.compute_vectors(embedder, seconds=TURN_SECONDS):
+        return False
+    graphs.tend_graphs(embedder.name)
+    return True
 
 
-@shared_task(name="brain.compute_review_vectors")
-def compute_review_vectors() -> None:
+@long_task("brain.compute_review_vectors")
+def compute_review_vectors() -> bool:
     if embedder := current_embedder():
         reviewing.catch_up(embedder.name)
+    return True
+
+
+@long_task("brain.run_imports")
+def run_imports() -> bool:
+    return importing.run_imports(seconds=TURN_SECONDS)
+
+
+@long_task("brain.run_captures")
+def run_captures() -> bool:
+    return findings.run_captures(seconds=TURN_SECONDS)
+
+
+@long_task("brain.release_held")
+def release_held() -> bool:
+    findings.release_held()
+    return True
+
+
+@long_task("brain.run_upkeep")
+def run_upkeep() -> bool:
+    return upkeep.run_upkeep(seconds=TURN_SECONDS)
 
 
 @shared_task(name="brain.send_alerts")
@@ -41,6 +91,9 @@ def send_alerts() -> None:
 
 @shared_task(name="brain.clear_expired")
 def clear_expired() -> None:
+    capturing.clear_old_captures()
+    importing.clear_old_imports()
     notebook.clear_expired()
     ageing.let_reports_lapse()
     ageing.delete_left_spaces()
+    upkeep.schedule_upkeep()

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from django import template
@@ -6,7 +7,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from brain.models import Report
+from brain.models import Capture, Report
 from brain.recall.cards import Card
 from brain.recall.spaces import SpaceState
 from brain.text.differences import differing_words, edited_words
@@ -37,6 +38,12 @@ def edited_from(text: str, other: str) -> SafeString:
 @register.filter
 def action_words(action: str) -> str:
     return action.removeprefix("fact.").replace("_", " ").replace(".", " ").capitalize()
+
+
+@register.filter
+def tally(capture: Capture) -> list[tuple[str, int]]:
+    labels = {"pending": "proposed", "held": "held"}
+    return list(Counter(labels.get(each.outcome, "seen before") for each in capture.findings.all()).items())
 
 
 @register.filter

@@ -48,6 +48,7 @@ class Draft:
     pinned: bool = False
     ends_at: datetime | None = None
     review_at: datetime | None = None
+    dated: datetime | None = field(default=None, compare=False)  # when it was learnt, if an import says
     masked: list[str] = field(default_factory=list, compare=False)
 
     @property
@@ -81,6 +82,7 @@ def accept_draft(
     pinned: bool = False,
     ends_at: datetime | None = None,
     review_at: datetime | None = None,
+    dated: datetime | None = None,
 ) -> Draft:
     intake, kind = Intake(), accept_kind(kind)
     limit = PROCEDURE_NAME_LIMIT if kind == Kind.PROCEDURE else TEXT_LIMIT
@@ -96,6 +98,7 @@ def accept_draft(
         pinned=pinned,
         ends_at=ends_at and _accept_moment("ends_at", ends_at),
         review_at=review_at and _accept_moment("review_at", review_at),
+        dated=dated and _accept_moment("date", dated),
         masked=intake.masked,
     )
     if kind == Kind.PROCEDURE and not draft.details:

@@ -18,6 +18,7 @@ OPENING = "# Team memory: facts that people confirmed"
 CLOSING = "End of team memory."
 CLOSING_WITH_MORE = "End of team memory. More is known: search for it."
 CUT_SHORT = "Where a line has an [id], fetch that for all of it."
+IN_SUMMARY = "In summary: "
 SHORT_ID = 8
 _CUT_AFTER = {Format.SHORT.value: 120, Format.INDEX.value: 32}
 # Markdown reads a heading even inside a list item or a quotation.
@@ -82,7 +83,7 @@ def line_for(id: UUID, text: str, *, kind: str, format: str, is_doubted: bool) -
     if kind != "fact" or format != "full":
         shown = text if kind == Kind.PROCEDURE else _first_words(text, _CUT_AFTER.get(format, len(text)))
         needs_id = shown != text or kind == Kind.PROCEDURE or format == Format.INDEX
-        text = f"[{id.hex[:SHORT_ID]}] " * needs_id + "In summary: " * (kind == Kind.SUMMARY) + shown
+        text = f"[{id.hex[:SHORT_ID]}] " * needs_id + IN_SUMMARY * (kind == Kind.SUMMARY) + shown
     return "- " + (_HEADING.sub(r"\1\\", text) if "#" in text else text) + CONTESTED_NOTE * is_doubted
 
 

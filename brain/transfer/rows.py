@@ -10,7 +10,6 @@ from foundation.text.cleaning import one_line, visible_text
 from foundation.text.intake import ROOM_FOR_SECRETS
 from foundation.text.masking import mask_secrets
 
-KINDS = ("fact", "procedure", "summary", "profile")
 EXCERPT_LENGTH = 80
 
 
@@ -24,11 +23,6 @@ class Row:
     skipped: str = ""
     failed: str = ""
     excerpt: str = ""
-    kind: str = ""
-    pinned: bool = False
-    dated: datetime | None = None
-    ends_at: datetime | None = None
-    review_at: datetime | None = None
     space: str = ""
 
 

@@ -36,7 +36,7 @@ def _fact_field(label: str, **attrs: Any) -> forms.CharField:
     return text_field(label, rows=attrs.pop("rows", 2), data_limit=TEXT_LIMIT, data_one_line=True, **attrs)
 
 
-def _space_field(spaces: Spaces) -> forms.CharField:
+def space_field(spaces: Spaces) -> forms.CharField:
     choices = [(space.handle, f"{space.name} (agent)" if space.kind == "agent" else space.name) for space in spaces]
     return forms.CharField(label="Who it is for", required=False, widget=forms.Select(choices=choices))
 
@@ -71,7 +71,7 @@ class SuggestionForm(forms.Form):
     def __init__(self, data: Any, *, spaces: Spaces, **options: Any) -> None:
         super().__init__(data, **options)
         if spaces[1:]:
-            self.fields["space"] = _space_field(spaces)
+            self.fields["space"] = space_field(spaces)
 
 
 class VersionForm(forms.Form):
@@ -103,7 +103,7 @@ class ContentForm(forms.Form):
 
     def __init__(self, data: Any, *, kind: str, spaces: Spaces, may_pin: bool, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["space"] = _space_field(spaces)
+        self.fields["space"] = space_field(spaces)
         self.fields["text"].label = "Name" if kind == Kind.PROCEDURE else Kind(kind).label
         if kind == Kind.PROCEDURE:
             self.fields["text"].widget.attrs |= {"rows": 1, "data-limit": PROCEDURE_NAME_LIMIT}

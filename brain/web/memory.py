@@ -11,6 +11,7 @@ from django.shortcuts import render
 
 from accounts.actors import Actor
 from accounts.web.pages import team_page
+from brain.drafting.model import has_model
 from brain.recall.facts import shelf, topics
 from brain.recall.filters import accept_filters
 from brain.recall.preferences import gaps_are_on
@@ -92,7 +93,7 @@ def _known(request: HttpRequest, actor: Actor) -> dict[str, Any]:
     space = filters.get("space", EVERY_SPACE)
     if query.strip() and mode != Mode.NAME:
         results = search_facts(actor, query=query, mode=mode, space=space, only=accept_filters(**only))
-        return context | {"results": results, "rows": rows_for(actor, results.hits)}
+        return context | {"results": results, "rows": rows_for(actor, results.hits), "can_rewrite": has_model()}
     after = None
     with suppress(ValueError):
         after = UUID(request.GET.get("after", ""))

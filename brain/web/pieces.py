@@ -29,13 +29,19 @@ def piece(request: HttpRequest, template: str, *, form: BaseForm | None = None, 
 
 
 def changed(
-    request: HttpRequest, message: str, *, masked: Sequence[str] = (), then: str = "", **context: Any
+    request: HttpRequest,
+    message: str,
+    *,
+    masked: Sequence[str] = (),
+    then: str = "",
+    otherwise: str = "memory",
+    **context: Any,
 ) -> HttpResponse:
     """Says what happened, and puts `then`, or nothing, where the piece was."""
     report_masked(request, masked)
     if not is_htmx(request):
         messages.success(request, message)
-        return redirect("memory")
+        return redirect(otherwise)
     response = render(request, "brain/changed.html", {"piece": then, "done": message, **context})
     return trigger_client_event(response, "memory-changed", after="swap")
 

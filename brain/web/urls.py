@@ -1,6 +1,7 @@
 from django.urls import path
 
 from brain.web import (
+    captures,
     facts,
     mapping,
     memory,
@@ -12,6 +13,8 @@ from brain.web import (
     similarity,
     spaces,
     team,
+    transfer,
+    upkeep,
     vocabulary,
 )
 
@@ -50,6 +53,17 @@ urlpatterns = [
     path("memory/gaps", preferences.gaps, name="gaps"),
     path("memory/gaps/switch", preferences.switch_gaps, name="switch_gaps"),
     path("memory/gaps/note", preferences.note_search, name="note_search"),
+    path("memory/upkeep", upkeep.upkeep, name="upkeep"),
+    path("memory/upkeep/test", upkeep.test_model, name="test_model"),
+    path("memory/upkeep/<uuid:id>", upkeep.decide, name="decide_change"),
+    path("memory/rewrite", upkeep.rewrite, name="rewrite"),
+    path("imports", transfer.all_imports, name="imports"),
+    path("imports/<uuid:id>", transfer.one, name="import"),
+    path("export", transfer.export, name="export"),
+    path("captures", captures.all_captures, name="captures"),
+    path("captures/switch", captures.switch, name="switch_capture"),
+    path("captures/incognito", captures.incognito, name="incognito"),
+    path("captures/<uuid:id>", captures.one, name="capture"),
     path("chats", records.all_chats, name="chats"),
     path("chats/<uuid:id>", records.one_chat, name="chat"),
     path("agents/<uuid:id>", team.agent, name="agent"),

@@ -7,6 +7,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.actions.people import setup_link
+from accounts.actors import Actor
+from accounts.models import Team
 from commonbrain.embedded.services import await_database
 from foundation.refusals import Refusal
 
@@ -52,6 +54,12 @@ def _require_pgvector() -> None:
         )
         if not cursor.fetchone():
             raise CommandError("This Postgres needs the pgvector extension, version 0.8 or later.")
+
+
+def system_actor(slug: str) -> Actor:
+    if team := Team.objects.filter(slug=slug).first():
+        return Actor.system(team.id)
+    raise CommandError(f"There is no team {slug}. `commonbrain stats` lists them.")
 
 
 def setup_notice() -> str:

@@ -14,7 +14,7 @@ from benchmarks.reranker import export_reranker
 from brain.embeddings import tending
 from brain.embeddings.model import current_embedder
 from brain.embeddings.state import own_row
-from commonbrain import embedding_settings
+from commonbrain import model_settings
 from tests.support.cast import index
 from tests.support.server import eventually
 
@@ -25,7 +25,7 @@ only_ollama = pytest.mark.parametrize("provider", ["ollama"], indirect=True)
 def chosen(monkeypatch, variables):
     for name, value in variables.items():
         monkeypatch.setenv(f"COMMONBRAIN_EMBEDDING_{name}", value)
-    return embedding_settings.read(environ.Env(), local_model="built in")
+    return model_settings.read_embedding(environ.Env(), local_model="built in")
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,12 @@
-from uuid import UUID
-
 from hypothesis import example, given, reject
 from hypothesis import strategies as st
 
-from brain.text import prompts
 from brain.text.drafts import KINDS, accept_draft
-from brain.text.fingerprints import fingerprint, fold_case
-from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING, PromptFact, line_for, place_of
-from brain.text.settings import Format, Recall
+from brain.text.fingerprints import fingerprint
+from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING
+from brain.text.settings import Format
 from foundation.refusals import Invalid
+from tests.support.prompts import assemble, worded
 
 ANY_CHARACTER = st.characters(exclude_categories=()) | st.sampled_from("\n\r\u2028\x85#->ßẞ ")
 # Repeating a short text reaches the limits far sooner than drawing a long one.
@@ -26,16 +24,6 @@ def facts_from(entries):
     except Invalid:
         reject()
     return [worded(key, draft.text, draft.topic) for key, draft in enumerate(drafts)]
-
-
-def worded(key, text, topic, kind="fact", is_personal=False, format="full", is_doubted=False):
-    line = line_for(UUID(int=key), text, kind=kind, format=format, is_doubted=is_doubted)
-    place = place_of(kind, fold_case(topic), is_personal=is_personal)
-    return PromptFact(*place, key, UUID(int=key), 1, topic, text, line, is_personal)
-
-
-def assemble(facts, *, known, **recall):
-    return prompts.assemble(facts, in_force=known, recall=Recall(**recall))
 
 
 @given(ENTRIES, st.randoms(), st.integers(1, 80), st.integers(200, 6000), st.sampled_from(Format.values))

@@ -3,6 +3,7 @@
 import json
 from functools import cached_property
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.actions.connections import issue_token
@@ -10,6 +11,7 @@ from accounts.actions.provisioning import provision_member
 from accounts.actors import Actor
 from brain.embeddings import indexing
 from brain.embeddings.model import current_embedder
+from brain.transfer.importing import run_imports
 
 
 class Api:
@@ -59,6 +61,17 @@ class Api:
 
     def rate(self, fact, rating, **fields):
         return self.post(f"/facts/{fact['id']}/ratings", rating=rating, **fields)
+
+    def upload(self, content, name="facts.csv", **fields):
+        file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+        return self.client.post("/api/v1/imports", {"file": file, **fields})
+
+    def imported(self, *file, **fields):
+        """The report, once the worker has had its turn."""
+        response = self.upload(*file, **fields)
+        assert response.status_code == 202, response.content
+        run_imports(seconds=60)
+        return self.get(f"/imports/{response.json()['id']}").json()
 
     def lines(self, **query):
         return [line[2:] for line in self.prompt(**query)["text"].splitlines() if line.startswith("- ")]

@@ -44,7 +44,8 @@ function update(fresh) {
   if (hadFocus && document.activeElement === document.body)
     document.getElementById("queue-heading").focus({ preventScroll: true });
 
-  for (const id of ["queue-age", "queue-foot"]) document.getElementById(id).replaceWith(fresh.getElementById(id));
+  for (const id of ["queue-age", "queue-batches", "queue-foot"])
+    document.getElementById(id).replaceWith(fresh.getElementById(id));
   if (inUse.length) document.getElementById("queue-state").value = ""; // those cards are still to be brought up to date
   const [filters, freshFilters] = [document, fresh].map((page) => page.getElementById("queue-filters"));
   if (!filters.contains(document.activeElement)) {

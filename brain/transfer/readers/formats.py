@@ -15,6 +15,7 @@ from brain.transfer.readers.sources import PIECE, Source
 from foundation.refusals import Invalid
 
 _UNREAD = {
+    rb'\{"format":"commonbrain-archive"': "a team's archive. The operator restores it with `commonbrain import-team`",
     rb"%PDF-": "a PDF. Paste its text instead",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx, CSV or text, with no password",
     rb"\{\\rtf": "rich text. Save it as plain text",

@@ -1,11 +1,11 @@
 """A record as a row: whole, or failed with the reason."""
 
-from brain.text.drafts import accept_draft
+from brain.text.drafts import KINDS, accept_draft
 from brain.transfer.cells import tags_in
 from brain.transfer.readers.dates import DayOrders
 from brain.transfer.readers.entries import Record
 from brain.transfer.readers.fields import name_key
-from brain.transfer.rows import KINDS, Row, excerpt_of, failed_row, skipped_row
+from brain.transfer.rows import Row, excerpt_of, failed_row, skipped_row
 from foundation.refusals import Invalid
 
 _SPACE_LENGTH = 400
@@ -35,12 +35,12 @@ def record_row(record: Record, orders: DayOrders) -> Row:
                 topic=fields.get("topic", ""),
                 details=f"{fields.get('details', '')}\n\n{kept}" if kept else fields.get("details", ""),
                 tags=tags_in(fields.get("tags", "")),
+                kind=kind,
+                pinned=_is_pinned(fields.get("pinned", "")),
+                dated=orders.read(record, "dated"),
+                ends_at=orders.read(record, "ends_at"),
+                review_at=orders.read(record, "review_at"),
             ),
-            kind=kind,
-            pinned=_is_pinned(fields.get("pinned", "")),
-            dated=orders.read(record, "dated"),
-            ends_at=orders.read(record, "ends_at"),
-            review_at=orders.read(record, "review_at"),
             space=excerpt_of(fields["space"], _SPACE_LENGTH) if "space" in fields else "",
         )
     except Invalid as refusal:

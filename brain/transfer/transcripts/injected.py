@@ -2,7 +2,7 @@
 
 import re
 
-from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING
+from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, CUT_SHORT, OPENING, SECTION_HEADINGS
 
 _CLAUDE_CODE_TAGS = (
     r"system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|ide_[a-z_]+|[a-z-]+-hook"
@@ -17,6 +17,7 @@ _TAGS = f"{_CLAUDE_CODE_TAGS}|{_CODEX_TAGS}"
 # The hook is in the client, which the server doesn't import. A test holds the two to the same words.
 _MEMORY_OPENING = rf"(?:{OPENING.removeprefix('# ')}|More team memory, relevant to this message)"
 _MEMORY_CLOSING = f"(?:{re.escape(CLOSING_WITH_MORE)}|{re.escape(CLOSING)})"
+_MEMORY_LINE = "|".join(["## ", "- ", *map(re.escape, [CUT_SHORT, *SECTION_HEADINGS.values()])])
 _HOOK_LINES = (
     r"The team memory has changed\. Rely on this copy, not on earlier ones\.",
     r"The team memory holds no facts at present\.",
@@ -27,7 +28,7 @@ _BLOCKS = re.compile(
     "|".join(
         (
             rf"<({_TAGS})(?: [^<>\n]*)?>(?s:(?!<\1[ >]).)*?</\1>",
-            rf"(?:# )?{_MEMORY_OPENING}(?:\n+[ >]*(?:## |- ).*)++(?:\n+[ >]*{_MEMORY_CLOSING})?",
+            rf"(?:# )?{_MEMORY_OPENING}(?:\n+[ >]*(?:{_MEMORY_LINE}).*)++(?:\n+[ >]*{_MEMORY_CLOSING})?",
             # Copied from a page, it has lost its marks.
             rf"(?:# )?{_MEMORY_OPENING}(?s:(?!{_MEMORY_OPENING}).)*?{_MEMORY_CLOSING}",
             r"^# AGENTS\.md instructions\b.*",

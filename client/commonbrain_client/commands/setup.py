@@ -32,7 +32,7 @@ def connect(options: Namespace) -> None:
 
 def sync(options: Namespace) -> int:
     before = read_text(options.file)
-    after = with_block(before or "", signed_in().prompt(space="team")["text"])
+    after = with_block(before or "", signed_in().prompt(space="team", format="full")["text"])
     if after == before:
         say(f"{options.file} is up to date.")
     elif options.check:

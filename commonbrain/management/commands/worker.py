@@ -10,11 +10,11 @@ from brain.embeddings.model import current_embedder
 from commonbrain.celery import app
 from commonbrain.management.base import ProductCommand
 
-THREADS = 2
+THREADS = 6  # so that long work, which brain.tasks rations, leaves one for the rest
 
 
 class Command(ProductCommand):
-    help = "Runs a Celery worker, which computes vectors and sends mail."
+    help = "Runs a Celery worker, which computes vectors, runs imports, capture and upkeep, and sends mail."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--alive-file", type=Path, help="touched at every task, for a health check")

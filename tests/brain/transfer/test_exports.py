@@ -1,20 +1,20 @@
 import csv
 import io
-from datetime import UTC
+from datetime import UTC, datetime
 from itertools import count, groupby, islice
-from uuid import uuid4
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from brain.text.drafts import accept_draft
-from brain.text.prompts import CLOSING, OPENING, PromptFact, assemble
+from brain.text.drafts import KINDS, accept_draft
+from brain.text.prompts import CLOSING, OPENING
 from brain.transfer.markup import EXPORT_MARK
-from brain.transfer.rows import KINDS, Exported
+from brain.transfer.rows import Exported
 from brain.transfer.writers import csv_chunks, markdown_chunks
 from foundation.refusals import Invalid
+from tests.support.prompts import assemble, worded
 
 AWKWARD = [
     *"=+-@'\",;|\\#>*_`~[]<&:.\t\n 1a",
@@ -22,7 +22,9 @@ AWKWARD = [
     *[OPENING, CLOSING, EXPORT_MARK],
 ]
 WORDS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=4), max_size=7).map("".join)
-DATES = st.none() | st.datetimes(timezones=st.just(UTC))
+DATES = st.none() | st.datetimes(
+    datetime.fromisoformat("1900-01-01"), datetime.fromisoformat("8999-01-01"), timezones=st.just(UTC)
+)
 
 
 def fitting(field, raw):
@@ -45,15 +47,14 @@ FACTS = st.lists(
         dated=DATES,
         ends_at=DATES,
         review_at=DATES,
-    ),
+    ).filter(lambda fact: fact.kind != "procedure" or fact.details),
     min_size=1,
     max_size=4,
 ).map(lambda facts: sorted(facts, key=lambda fact: fact.topic))
 
 
 def exported(row):
-    content = (row.draft.text, row.draft.topic, row.draft.details, row.draft.tags)
-    return Exported(*content, row.kind or "fact", row.space, row.pinned, row.dated, row.ends_at, row.review_at)
+    return Exported(**row.draft.content, space=row.space, dated=row.draft.dated)
 
 
 @settings(max_examples=300)
@@ -79,11 +80,11 @@ def test_no_fact_can_forge_a_heading_or_another_fact(facts):
 
 @given(FACTS)
 def test_a_pasted_prompt_gives_its_facts_and_not_its_frame(read, facts):
-    listed = [PromptFact(fact.topic, key, uuid4(), 1, fact.topic, fact.text) for key, fact in enumerate(facts)]
+    listed = [worded(key, fact.text, fact.topic) for key, fact in enumerate(facts)]
     drafts = read.drafts(assemble(listed, known=len(facts) + 1).text)
-    assert [(draft.fingerprint, draft.topic) for draft in drafts] == [
-        (accept_draft(text=fact.text).fingerprint, fact.topic) for fact in facts
-    ]
+    assert sorted((draft.fingerprint, draft.topic.casefold()) for draft in drafts) == sorted(
+        [(accept_draft(text=fact.text).fingerprint, fact.topic.casefold()) for fact in facts]
+    )
 
 
 def test_notes_around_a_pasted_prompt_are_read_as_notes(read):

@@ -106,7 +106,10 @@ def test_mem0_memories_say_whom_they_are_about(read):
     first, second = read.rows(json.dumps({"results": [memory], "relations": [relation]}))
     assert (first.draft.text, first.draft.topic) == ("imke: Prefers aisle seats", "Travel plans")
     assert (first.draft.tags, first.draft.details) == (["travel_plans", "comfort"], "user_id: imke\nNot kept: hash")
-    assert (first.dated, first.ends_at) == (datetime(2026, 3, 1, 16, tzinfo=UTC), datetime(2027, 1, 1, tzinfo=UTC))
+    assert (first.draft.dated, first.draft.ends_at) == (
+        datetime(2026, 3, 1, 16, tzinfo=UTC),
+        datetime(2027, 1, 1, tzinfo=UTC),
+    )
     assert second.draft.text == "imke lives in hamburg"
 
 

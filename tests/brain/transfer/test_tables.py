@@ -91,9 +91,12 @@ def test_every_field_is_read_and_other_columns_are_kept(read):
         "a.csv",
     )
     assert (row.draft.details, row.draft.tags) == ("Ask first\n\nOwner: Jo", ["rooms", "big"])
-    assert (row.kind, row.space, row.pinned) == ("procedure", "Group: Ops", True)
-    assert row.dated == datetime(2026, 2, 28, 15, 30, tzinfo=UTC)
-    assert (row.ends_at, row.review_at) == (datetime(2027, 1, 31, tzinfo=UTC), datetime(2026, 6, 1, tzinfo=UTC))
+    assert (row.draft.kind, row.space, row.draft.pinned) == ("procedure", "Group: Ops", True)
+    assert row.draft.dated == datetime(2026, 2, 28, 15, 30, tzinfo=UTC)
+    assert (row.draft.ends_at, row.draft.review_at) == (
+        datetime(2027, 1, 31, tzinfo=UTC),
+        datetime(2026, 6, 1, tzinfo=UTC),
+    )
 
 
 @pytest.mark.parametrize("header", ["Aussage,Bereich\n", ""])
@@ -129,11 +132,11 @@ def test_unknown_headers_are_told_which_are_understood(read):
     ],
 )
 def test_dates_are_read_in_the_order_that_their_column_shows(read, dates):
-    assert read.rows(dated(*dates), "a.csv")[0].dated == datetime(2026, 4, 2, tzinfo=UTC)
+    assert read.rows(dated(*dates), "a.csv")[0].draft.dated == datetime(2026, 4, 2, tzinfo=UTC)
 
 
 def test_the_last_row_can_settle_the_order(read):
-    assert read.rows(dated(*["02/04/2026"] * 500, "25/04/2026"), "a.csv")[0].dated.month == 4
+    assert read.rows(dated(*["02/04/2026"] * 500, "25/04/2026"), "a.csv")[0].draft.dated.month == 4
 
 
 def test_an_order_that_stays_open_is_refused(read):
@@ -172,7 +175,7 @@ def test_a_workbook_is_read_sheet_by_sheet(read):
         ("Facts", 4, False),
         ("Hidden", 1, True),
     ]
-    assert (rows[2].draft.details, rows[2].dated) == ("Seats: 8", datetime(2026, 4, 2, tzinfo=UTC))
+    assert (rows[2].draft.details, rows[2].draft.dated) == ("Seats: 8", datetime(2026, 4, 2, tzinfo=UTC))
 
 
 def test_a_workbook_of_bare_facts_needs_no_header(read):

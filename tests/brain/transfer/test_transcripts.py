@@ -1,15 +1,14 @@
 import json
-from uuid import uuid4
 
 import pytest
 from commonbrain_client.hook import briefing
 
-from brain.text.prompts import PromptFact, assemble
 from brain.transfer.transcripts import Request, Turn, explicit_requests, read_transcript
 from foundation.refusals import Invalid
+from tests.support.prompts import assemble, worded
 
 CHAT = [Turn("user", "Which courier?"), Turn("assistant", "Redwing.")]
-PROMPT = assemble([PromptFact("a", 1, uuid4(), 1, "Rooms", "Remember that Oak seats 8")], known=2).text
+PROMPT = assemble([worded(1, "Remember that Oak seats 8", "Rooms")], known=2).text
 
 
 def json_lines(*records):
@@ -111,7 +110,9 @@ def test_broken_json_is_refused_rather_than_taken_as_the_users_words():
 def test_our_own_prompt_and_hook_context_are_removed(prompt):
     context = briefing._whole({"text": prompt}, "chat-1", changed=True)
     context = briefing._with_notices(context, ["- “Elm seats 4” no longer holds."])
-    context = briefing._with_extras(context, [{"topic": "Rooms", "text": "Ash is shut"}])
+    context = briefing._with_extras(
+        context, [{"topic": "Rooms", "text": "Ash is shut", "kind": "fact", "space": "team"}]
+    )
     assert read_transcript(f"{context}\nUser: Which courier?\n{context}\nAssistant: Redwing.") == CHAT
     assert read_transcript(json_lines(claude("user", f"{context}\n\nWhich courier?"))) == CHAT[:1]
 

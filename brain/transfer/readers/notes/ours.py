@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, OPENING
+from brain.text.prompts import CLOSING, CLOSING_WITH_MORE, CUT_SHORT, IN_SUMMARY, OPENING, SHORT_ID
 from brain.transfer.markup import EXPORT_MARK, INDENT, unescaped
 from brain.transfer.readers.entries import Entry
 from brain.transfer.readers.json_items import item_entries
 from brain.transfer.readers.sources import Line
+from brain.transfer.rows import skipped_row
 
 _PROMPT_ESCAPE = re.compile(r"(?<!\\)\\(?=#{1,6}(?: |$))")
+_NOT_WHOLE = re.compile(rf"- (?:\[[0-9a-f]{{{SHORT_ID}}}\] |{IN_SUMMARY})")
 _FENCE = re.compile(rf"{INDENT}`{{3,}}")
 _SETTINGS = re.compile(rf"{INDENT}<!-- (\{{.*\}}) -->")
 _HEADING = re.compile(r"(#{1,6})(?: (.*))?")
@@ -36,7 +38,10 @@ class Frames:
 
 def own_entries(place: str, lines: Iterable[Line], frame: str) -> Iterator[Entry]:
     for number, fact in _facts(iter(lines), frame):
-        yield from item_entries(place, number, fact)
+        if frame == OPENING and _NOT_WHOLE.match(fact["text"]):
+            yield skipped_row(place, number, "This line of a prompt only stands for what is known.", fact["text"])
+        else:
+            yield from item_entries(place, number, fact)
 
 
 def _facts(lines: Iterator[Line], frame: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -53,7 +58,7 @@ def _facts(lines: Iterator[Line], frame: str) -> Iterator[tuple[int, dict[str, A
             topic = "" if heading[1] == "#" else _as_given(heading[2] or "", frame)
         elif fact and line.startswith(INDENT) and not line.lstrip().startswith(("- ", "* ")):
             fact["text"] += f" {_as_given(line, frame)}"  # an editor wrapped it
-        elif line and line not in (EXPORT_MARK, CLOSING, CLOSING_WITH_MORE):
+        elif line and line not in (EXPORT_MARK, CUT_SHORT, CLOSING, CLOSING_WITH_MORE):
             if fact:
                 yield start, fact
             start, fact = number, {"text": _as_given(line.strip(), frame), "topic": topic}

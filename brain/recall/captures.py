@@ -1,0 +1,57 @@
+"""Reads of captures, which are for their person alone."""
+
+from uuid import UUID
+
+from django.db.models import F, Func, Prefetch, QuerySet, TextField, Value
+
+from accounts.actors import Actor
+from accounts.models import Scope
+from brain.models import Capture, Finding, Preferences
+from brain.recall.search import accept_query
+from foundation.refusals import NotFound
+
+
+def capture_is_on(actor: Actor) -> bool:
+    return Preferences.objects.filter(team=actor.team_id, captures=True).exists()
+
+
+def own_captures(actor: Actor) -> QuerySet[Capture]:
+    """Receipts. An agent sees only those that it sent, and no transcript."""
+    actor.require_scope(Scope.PROPOSE)
+    own = Capture.objects.filter(team=actor.team_id, membership__person=actor.person_id)
+    if actor.scope != Scope.ADMIN:
+        own = own.filter(agent=actor.agent_id)
+    findings = Finding.objects.order_by("id").select_related("fact__source").prefetch_related("fact__versions")
+    return (
+        own.defer("turns")
+        .select_related("agent", "chat")
+        .prefetch_related(Prefetch("findings", findings))
+        .order_by("-id")
+    )
+
+
+def captures_saying(actor: Actor, *, query: str = "") -> QuerySet[Capture]:
+    """Those whose transcripts hold every word of the query."""
+    found = own_captures(actor)
+    if words := accept_query(query).split()[:20]:
+        actor.require_scope(Scope.ADMIN)
+        found = found.alias(said=Func(F("turns"), Value(" "), function="array_to_string", output_field=TextField()))
+        for word in words:
+            found = found.filter(said__icontains=word)
+    return found
+
+
+def own_capture(actor: Actor, capture_id: UUID) -> Capture:
+    if found := own_captures(actor).filter(uuid=capture_id).first():
+        return found
+    raise NotFound("capture")
+
+
+def transcript_of(actor: Actor, capture_id: UUID) -> list[tuple[str, str]]:
+    actor.require_scope(Scope.ADMIN)
+    return [(role, said) for role, _, said in (turn.partition(": ") for turn in own_capture(actor, capture_id).turns)]
+
+
+def words_of(finding: Finding) -> str:
+    """As it was found. What became of it is for its proposals to say."""
+    return finding.fact.as_proposed.text if finding.fact and finding.outcome == "pending" else finding.text
