@@ -7,6 +7,7 @@ from django.utils.crypto import get_random_string
 
 from accounts.actors import Actor
 from accounts.models import Connection
+from accounts.rates import spend
 from accounts.usage import note_call
 from foundation.sql import fetch_prepared
 
@@ -50,6 +51,7 @@ def actor_for_token(secret: str) -> Actor | None:
     statement = _BY_ACCESS_TOKEN if secret.startswith(ACCESS_PREFIX) else _BY_API_TOKEN
     for *holder, connection_id, used_just_now in fetch_prepared(statement, [digest_of(secret)]):
         actor = Actor(*holder)
+        spend(actor, token=connection_id)
         if not used_just_now:
             Connection.objects.filter(id=connection_id).update(last_used_at=Now())
             note_call(actor)

@@ -66,7 +66,11 @@ DATABASES = {
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {
-            "connect_timeout": 5,
+            # A server that has vanished from the network is given up on within seconds.
+            "connect_timeout": 2,
+            "tcp_user_timeout": 5000,
+            "keepalives_idle": 5,
+            "keepalives_interval": 1,
             "prepare_threshold": 0,
             "options": " ".join(_session_options),
             **_database.get("OPTIONS", {}),
@@ -215,6 +219,8 @@ MIDDLEWARE = [
 ROOT_URLCONF = "commonbrain.urls"
 APPEND_SLASH = False
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS, DATA_UPLOAD_MAX_NUMBER_FILES = 20_000, 1000  # a large group's people; a folder of notes
+CALLS_PER_MINUTE = env.int("COMMONBRAIN_CALLS_PER_MINUTE", 12_000)
 FORM_RENDERER = "foundation.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 TEMPLATES = [

@@ -2,11 +2,12 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-# Styles may be inline because the API reference's library sets them so. Scripts never may.
 POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-    "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
 )
+# The API reference's library sets its styles inline. That page shows no user's text.
+_POLICIES = {"/api/v1/docs": POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'")}
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -16,7 +17,7 @@ def page_policy(respond: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Content-Security-Policy", _POLICIES.get(request.path_info, POLICY))
         response.headers.setdefault("Cache-Control", "private, no-store")
         return response
 

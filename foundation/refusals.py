@@ -13,6 +13,10 @@ class Refusal(Exception):
         self.code = code or self.code
         self.context = context
 
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Retry-After": str(self.context["retry_after"])} if "retry_after" in self.context else {}
+
 
 class Invalid(Refusal):
     def __init__(self, field: str, cause: str) -> None:
@@ -34,6 +38,11 @@ class NotFound(Refusal):
 
     def __init__(self, noun: str, advice: str = "") -> None:
         super().__init__(f"There is no such {noun}. {advice}".strip())
+
+
+class TooOften(Refusal):
+    status = 429
+    code = "rate_limit"
 
 
 class Conflict(Refusal):

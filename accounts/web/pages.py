@@ -12,12 +12,14 @@ from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.actors import Actor
 from accounts.models import Membership, Person
+from accounts.rates import spend
 from foundation.refusals import Conflict, Refusal
 
 View = Callable[..., HttpResponse]
@@ -49,7 +51,8 @@ def open_page(*methods: str) -> Callable[[View], View]:
                         refusal.message, status=refusal.status, content_type="text/plain; charset=utf-8"
                     )
                 context = {"message": refusal.message, "status": refusal.status}
-                return render(request, "refused.html", context, status=refusal.status)
+                page = render_to_string("refused.html", context, request)
+                return HttpResponse(page, status=refusal.status, headers=refusal.headers)
 
         page.methods = methods  # type: ignore[attr-defined]  # the permission tests want a row for each
         return page
@@ -90,7 +93,8 @@ def team_page(*methods: str) -> Callable[[View], View]:
             shown_team = request.POST.get("shown_team") or request.headers.get("Shown-Team")
             if shown_team and shown_team != str(membership.team_id):
                 raise Conflict("You have switched teams since this page was loaded. Reload it, or switch back.")
-            return view(request, Actor.in_person(membership), **kwargs)
+            spend(actor := Actor.in_person(membership))
+            return view(request, actor, **kwargs)
 
         return page
 

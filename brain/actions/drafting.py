@@ -4,6 +4,7 @@ import time
 
 from accounts.actors import Actor
 from accounts.models import Scope
+from accounts.rates import COSTLY, spend
 from brain.drafting.model import has_model
 from brain.drafting.questions import rewrite_query
 from brain.recall.status import is_operator
@@ -16,6 +17,7 @@ from foundation.text.intake import Intake
 def rewrite_search(actor: Actor, *, query: str) -> str:
     """For a person's own search. An agent is a model already, so its token's scope is too low."""
     actor.require_scope(Scope.ADMIN)
+    spend(actor, calls=COSTLY)
     return _rewritten(Intake().line("q", query, limit=TEXT_LIMIT, required=True))
 
 

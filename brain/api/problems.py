@@ -23,7 +23,10 @@ def problem(status: int, code: str, detail: str, **context: Any) -> HttpResponse
 
 def answer_exception(error: Exception, context: Any) -> HttpResponse | None:
     if isinstance(error, Refusal):
-        return problem(error.status, error.code, error.message, **error.context)
+        response = problem(error.status, error.code, error.message, **error.context)
+        for name, value in error.headers.items():
+            response[name] = value
+        return response
     if isinstance(error, exceptions.ValidationError):
         errors = field_errors(error.detail)
         detail = " ".join(f"{field}: {cause}" for field, causes in errors.items() for cause in causes)

@@ -19,6 +19,7 @@ from accounts.oauth.validator import SCOPES
 from accounts.tokens import actor_for_token, bearer_token
 from brain.connector.calls import call_tool
 from brain.connector.tools import INSTRUCTIONS, TOOLS
+from foundation.refusals import TooOften
 from foundation.threads import on_thread
 
 BODY_LIMIT = 2**20
@@ -66,6 +67,8 @@ def _caller(authorization: str, host: str) -> Actor | JSONResponse:
     close_old_connections()
     try:
         actor = actor_for_token(secret) if secret else None
+    except TooOften as refusal:
+        return _refusal(refusal.status, refusal.code, refusal.message, refusal.headers)
     except (OperationalError, InterfaceError):
         return _refusal(503, "temporarily_unavailable", "The database is not answering. Try again in a moment.")
     if actor is None:

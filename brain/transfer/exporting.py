@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts import directory
 from accounts.actors import Actor
+from accounts.rates import COSTLY, spend
 from brain.recall.filters import known_facts_in
 from brain.recall.spaces import Spaces, access_of
 from brain.transfer.archiving import archive_lines
@@ -36,6 +37,7 @@ def export(actor: Actor, *, format: str = "markdown", space: str = "") -> Export
     """
     if format not in FORMATS:
         raise Invalid("format", f"Choose one of: {', '.join(FORMATS)}.")
+    spend(actor, calls=COSTLY)
     team = directory.own_membership(actor).team
     with snapshot():
         if format == "archive":

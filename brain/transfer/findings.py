@@ -131,8 +131,14 @@ def _propose(actor: Actor, capture: Capture, key: int) -> None:
     """The proposal and the note that it was made commit together, so none is lost or made twice."""
     held = Finding.objects.filter(id=key, outcome=Finding.HELD)
     if finding := held.first():
-        content = model_to_dict(finding, ["text", "topic", "quote"]) | {"chat_title": capture.title}
-        answer = propose_fact(actor, space="personal" if finding.is_personal else "", chat=capture.chat, **content)
+        content = model_to_dict(finding, ["text", "topic", "quote"])
+        answer = propose_fact(
+            actor,
+            space="personal" if finding.is_personal else "",
+            chat=capture.chat,
+            chat_title=capture.title,
+            **content,
+        )
         fact = Fact.objects.filter(uuid=answer.id).first() if answer.id else None
         if not held.update(outcome=answer.outcome, fact=fact, text="", topic="", quote=""):
             transaction.set_rollback(True)  # its person took it back, or another worker was first

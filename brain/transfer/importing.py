@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts.actors import Actor
 from accounts.models import Scope
+from accounts.rates import COSTLY, spend
 from brain.actions.changes import Writer, writing
 from brain.actions.curating import add_drafts
 from brain.actions.jobs import acting_for, work_through
@@ -50,6 +51,7 @@ def start_import(
     actor: Actor, file: IO[bytes], *, name: str = "", space: str = "", review: bool = False, dry_run: bool = False
 ) -> Import:
     """With `dry_run` it stops at a preview. The first step is taken at once, which is all that most files need."""
+    spend(actor, calls=COSTLY)
     state = Stage.CHECKING if dry_run else Stage.RUNNING
     return _set_going(actor, stage_import(actor, file, name=name, space=space, review=review, state=state))
 
