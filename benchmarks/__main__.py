@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import doors, floor, footprint, hints, recall, scale, throughput
+from benchmarks import crowd, doors, faults, fleet, floor, footprint, hints, importing, recall, scale, throughput
 from benchmarks.peers.launch import PEERS
 from benchmarks.stage import Stage
 
@@ -18,6 +18,10 @@ PARTS = {
     "doors": doors,
     "hints": hints,
     "footprint": footprint,
+    "importing": importing,
+    "crowd": crowd,
+    "fleet": fleet,
+    "faults": faults,
 }
 
 

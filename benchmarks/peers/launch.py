@@ -47,7 +47,7 @@ def start_peer(stage: Stage, name: str) -> Service:
         command = [programs / "hindsight-api", "--host", "127.0.0.1", "--port", str(port)]
     peer = Child(name, command, log=folder / "log", options={"env": os.environ | settings, "cwd": folder})
     supervisor.start(peer)
-    supervisor.await_ready(peer, lambda: _listens(port))
+    supervisor.await_ready(peer, lambda: listens(port))
     return (Hindsight if name == "hindsight" else Service)(f"http://127.0.0.1:{port}")
 
 
@@ -93,6 +93,6 @@ def _hindsight_settings(database: str, files: ModelFiles, folder: Path) -> dict[
     return {f"HINDSIGHT_API_{name}": str(value) for name, value in settings.items()}
 
 
-def _listens(port: int) -> bool:
+def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -211,6 +211,8 @@ def _restand(facts: list[Fact], before: dict[int, _Before], *, keep_standing: bo
         if fact.fingerprint != was.fingerprint or not (was.is_known or (keep_standing and fact.standing)):
             fresh.append(fact)
         elif fact.pinned != was.pinned:
+            if fact.pinned:  # which overrules an earlier ruling that it is a dead end
+                fact.reports.filter(is_ruling=True).update(is_open=False)
             rejudge(fact)
     start_afresh(fresh)
 

@@ -11,7 +11,7 @@ from brain.actions.caps import require_free_slot
 from brain.actions.changes import Writer, writing
 from brain.actions.limits import namesake_of
 from brain.actions.twins import Outcome, Twin, find_twin
-from brain.models import Chat, Echo, Fact, Source, State
+from brain.models import Chat, Echo, Fact, Source, SpaceKind, State
 from brain.models.sources import CHAT_TITLE_LIMIT, QUOTE_LIMIT
 from brain.recall.facts import known_fact
 from brain.recall.proposals import own_proposals
@@ -80,7 +80,7 @@ def propose_fact(
             person_id=actor.person_id,
             agent_id=actor.agent_id,
             chat=chat_row,
-            chat_title=chat_title or chat_row.title,
+            chat_title=chat_title or ("" if target.kind == SpaceKind.GROUP else chat_row.title),  # reviewers see it
             quote=quote,
         )
         if corrected := corrected or namesake_of(fact):

@@ -1,6 +1,7 @@
 """Reports that a fact is helpful or outdated, and the rulings that settle them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -16,10 +17,10 @@ from brain.models import Fact, State
 from brain.models.reports import NOTE_LIMIT
 from brain.recall.facts import known_fact
 from brain.recall.proposals import kept_fact
-from brain.recall.spaces import keys_of
+from brain.recall.spaces import access_of, keys_of
 from brain.text.drafts import Kind
 from brain.text.ratings import Rating
-from foundation.refusals import Invalid
+from foundation.refusals import Conflict, Invalid
 from foundation.text.intake import Intake
 
 
@@ -27,7 +28,13 @@ from foundation.text.intake import Intake
 class Rated:
     fact: Fact
     masked: list[str]
-    correction: Answer | None
+    correction: Answer | Conflict | None  # the report stands even if no slot was free for it
+
+    @property
+    def fate_of_correction(self) -> str:
+        if isinstance(self.correction, Conflict):
+            return f"Your report is saved, but not its correction. {self.correction.message.partition('. ')[0]}."
+        return f"Your correction: {self.correction.detail}" if self.correction else ""
 
 
 @transaction.atomic
@@ -47,6 +54,7 @@ def rate_fact(
         raise Invalid("rating", f"Choose one of: {', '.join(Rating.values)}.")
     intake, is_helpful = Intake(), rating == Rating.HELPFUL
     note = intake.line("note", note, limit=NOTE_LIMIT)
+    access_of(actor).require_unpaused()
     answer = _propose_correction(actor, fact_id, correction, chat, note) if correction.strip() else None
     with writing(actor) as writer:
         fact = known_fact(actor, fact_id)
@@ -70,7 +78,11 @@ def rate_fact(
             writer.record([fact], "fact.ruled_a_dead_end")
         rejudge(fact)
         writer.revise(fact.space_id)
-    return Rated(fact, [*intake.masked, *(["correction"] if answer and "text" in answer.masked else [])], answer)
+    return Rated(
+        fact,
+        [*intake.masked, *(["correction"] if isinstance(answer, Answer) and "text" in answer.masked else [])],
+        answer,
+    )
 
 
 def confirm_fact(actor: Actor, fact_id: UUID, *, version: int) -> Saved:
@@ -87,11 +99,13 @@ def confirm_fact(actor: Actor, fact_id: UUID, *, version: int) -> Saved:
     return Saved(fact, [])
 
 
-def _propose_correction(actor: Actor, fact_id: UUID, correction: str, chat: str, note: str) -> Answer:
+def _propose_correction(actor: Actor, fact_id: UUID, correction: str, chat: str, note: str) -> Answer | Conflict:
     fact = known_fact(actor, fact_id)
     field = "details" if fact.kind == Kind.PROCEDURE else "text"
-    content = {name: fact.content[name] for name in ("text", "topic", "details", "tags", "kind")} | {field: correction}
+    content: dict[str, Any] = fact.content | {field: correction}
     try:
         return propose_fact(actor, corrects=fact_id, chat=chat, quote=note, **content)
+    except Conflict as refusal:
+        return refusal
     except Invalid as refusal:
         raise Invalid("correction" if refusal.field == field else refusal.field, refusal.cause) from None

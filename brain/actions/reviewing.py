@@ -36,15 +36,17 @@ def approve_proposal(
         require_as_seen(fact, state=State.WAITING, version=version)
         here = writer.access.by_key[fact.space_id]
         target = writer.access.reviewed_space(space) if space else here
-        within = (here.key, target.key)
+        if target.is_personal and fact.source.person_id != actor.person_id:
+            raise Invalid("space", "Someone else's proposal can't go into your own space.")
+        # Across the edge of a personal space, it would forget a fact for people who can't see what took its place.
+        within = (here.key, target.key) if here.is_personal == target.is_personal else (target.key,)
         replaced = _corrected_by(fact) if replaces is None else facts_as_seen(actor, replaces, within=within)
+        replaced = [old for old in replaced if old.space_id in within]
         draft = in_place_of(replaced, redraft(fact, edits), chosen=edits)
         # A procedure's versions count on from those of the steps that it replaces.
         after = max((old.version for old in replaced if old.kind == draft.kind == Kind.PROCEDURE), default=0)
         fact = make_known(writer, fact, draft, to=target, action="fact.approved", after_version=after)
-        for old in replaced:
-            crosses = writer.access.by_key[old.space_id].is_personal != target.is_personal
-            writer.retire([old], replaced_by=None if crosses else fact)
+        writer.retire(replaced, replaced_by=fact)
     return Saved(fact, draft.masked)
 
 

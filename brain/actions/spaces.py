@@ -4,15 +4,12 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Value
-from django.db.models.functions import Lower
-
 from accounts import directory
 from accounts.actors import Actor
 from accounts.models.people import NAME_LIMIT
 from brain.actions.changes import Writer, in_batches, writing
 from brain.models import Fact, Seat, Space, SpaceKind, State
-from brain.recall.groups import Contents, contents_of
+from brain.recall.groups import Contents, contents_of, seats_in
 from brain.recall.spaces import EVERY_SPACE, SpaceState
 from brain.text.fingerprints import fold_case
 from brain.text.settings import accept_settings
@@ -54,6 +51,21 @@ def change_group(
         _seat(writer, group.key, people, reviewers)
         actor.event("space.group_changed", group.id).save()
     return group.id
+
+
+def change_seats(actor: Actor, space: str, *, name: str, seats: dict[str, str]) -> None:
+    """Only these people's, by address: "member", "reviewer" or "" for none. So a stale page puts nobody back."""
+    actor.require_admin()
+    with writing(actor):
+        now = {
+            seat.membership.person.email: "reviewer" if seat.is_reviewer else "member"
+            for seat in seats_in(actor, space)
+        }
+        wanted = now | seats
+        people, reviewers = (
+            [address for address in wanted if wanted[address] == role] for role in ("member", "reviewer")
+        )
+        change_group(actor, space, name=name, people=people, reviewers=reviewers)
 
 
 def clear_space(actor: Actor, space: str, *, mark: str, erase: bool = False) -> Contents:
@@ -109,8 +121,8 @@ def _group(writer: Writer, space: str) -> SpaceState:
 
 def _free_name(writer: Writer, name: str, *, own: int = 0) -> str:
     name = accept_name("name", name, limit=NAME_LIMIT)
-    others = writer.team.spaces.exclude(id=own).filter(kind=SpaceKind.GROUP).alias(key=Lower("name"))
-    if fold_case(name).partition(":")[0] in _RESERVED or others.filter(key=Lower(Value(name))).exists():
+    others = {fold_case(space.portable_name) for space in writer.access.visible if space.key != own}
+    if fold_case(name).partition(":")[0] in _RESERVED or fold_case(name) in others:
         raise Invalid("name", "Another space goes by this name.")
     return name
 

@@ -15,6 +15,7 @@ from brain.models import Report
 from brain.models.reports import NOTE_LIMIT
 from brain.recall.reports import facts_to_check, reports_on
 from brain.text.ratings import Rating, weight_of
+from foundation.refusals import Conflict
 
 
 class RatingInput(inputs.ServingInput):
@@ -24,8 +25,14 @@ class RatingInput(inputs.ServingInput):
     version = serializers.IntegerField(required=False, help_text="Refuse if the fact is no longer at this version.")
 
 
+class Correction(TypedDict):
+    outcome: str
+    id: UUID | None
+    detail: str
+
+
 class Rated(outputs.SavedFact):
-    correction: outputs.Proposed | None
+    correction: Correction | None
 
 
 class ReportRow(TypedDict):
@@ -52,7 +59,11 @@ class Ratings(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Only a reporter's latest report counts. With an admin's rights, `outdated` rules it a dead end."""
         rated = rate_fact(self.actor, id, **self.parsed(RatingInput))
-        correction = rated.correction and outputs.proposed(rated.correction)
+        answer = rated.correction
+        outcome, id = (
+            (answer.code, None) if isinstance(answer, Conflict) else (answer and answer.outcome, answer and answer.id)
+        )
+        correction = answer and {"outcome": outcome, "id": id, "detail": rated.fate_of_correction}
         return Response({**self.described([rated.fact])[0], "masked": rated.masked, "correction": correction})
 
 

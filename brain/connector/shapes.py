@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, NotRequired
-from uuid import UUID
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 from typing_extensions import TypedDict
@@ -106,9 +105,7 @@ class ProposeArguments(Arguments):
         default_factory=lambda: None, description="If it holds only until a known date: that date, as YYYY-MM-DD."
     )
     quote: str = Field("", description="The user's own words that the fact came from, for the admin.")
-    corrects: Annotated[UUID | None, WithJsonSchema({"type": "string"})] = Field(
-        default_factory=lambda: None, description="The id of a known fact that this one should replace, from `search`."
-    )
+    corrects: str = Field("", description="The id of a known fact that this one should replace, from `search`.")
     chat: Chat = ""
     chat_title: str = Field("", description="A few words on what this chat is about, for the admin.")
 

@@ -149,7 +149,9 @@ def propose(actor: Actor, given: shapes.ProposeArguments) -> shapes.Proposed:
     names and dates in place of "it" and "today". Don't propose guesses, the state of the task at hand, secrets or
     what is already known. A proposal waits for an admin and is NOT yet known: say that you proposed it, never that
     you saved it. At most five can wait per chat."""
-    answer = propose_fact(actor, **given.model_dump())
+    with _advising_on_ids():
+        corrects = fact_called(actor, given.corrects).uuid if given.corrects else None
+    answer = propose_fact(actor, **given.model_dump(exclude={"corrects"}), corrects=corrects)
     detail = [answer.detail]
     if answer.reason:
         detail.append(f"The admin's reason: {answer.reason}")
@@ -175,7 +177,7 @@ def rate(actor: Actor, given: shapes.RateArguments) -> shapes.Rated:
     rated = rate_fact(actor, fact.uuid, **given.model_dump(exclude={"id"}))
     detail = ["Noted." if given.rating == Rating.HELPFUL else "Noted. A person will be asked to rule on it."]
     if rated.correction:
-        detail.append(f"Your correction: {rated.correction.detail}")
+        detail.append(rated.fate_of_correction)
     if rated.masked:
         detail.append(f"A secret was masked in: {', '.join(rated.masked)}.")
     return _with(take_retractions(actor, given.chat), {"detail": " ".join(detail), "verdict": str(rated.fact.verdict)})

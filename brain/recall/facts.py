@@ -63,6 +63,8 @@ def known_fact(actor: Actor, fact_id: UUID) -> Fact:
 
 def fact_called(actor: Actor, name: str) -> Fact:
     """By its id, by the start of its id as a prompt gives it, or by a procedure's name."""
+    if not (access := access_of(actor)).visible:
+        access.require_unpaused()
     name = visible_text(name).strip("[] ")
     with suppress(ValueError):
         return known_fact(actor, UUID(name))

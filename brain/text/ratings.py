@@ -55,7 +55,7 @@ def judge(voices: Sequence[Voice], now: datetime, *, pinned: bool) -> Judgement:
     helpful = [voice for voice in counted if voice.is_helpful]
     # However old: a fact that people took out must not creep back in because time has passed.
     people_against = {voice.person_id for voice in voices if voice.on_page and not voice.is_helpful}
-    if len(people_against) >= 2 and not helpful:
+    if len(people_against) >= 2 and not any(voice.on_page for voice in helpful):  # no agent overrules people
         return Judgement(Verdict.DEAD_END, leaves_prompt=not pinned)
     if not counted:
         return Judgement("")

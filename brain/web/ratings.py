@@ -31,7 +31,9 @@ def ratings(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
             rated = rate_fact(actor, id, **form.cleaned_data)
             report_masked(request, rated.masked)
             if rated.correction:
-                messages.info(request, f"Your correction: {rated.correction.detail}")
+                (messages.warning if isinstance(rated.correction, Conflict) else messages.info)(
+                    request, rated.fate_of_correction
+                )
             if form.cleaned_data["rating"] == "helpful":
                 return _done(request, actor, id, "Noted. Thank you.")
             ruled = rated.fact.dead_since and not rated.fact.reported_at

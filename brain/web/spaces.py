@@ -10,10 +10,12 @@ from accounts import directory
 from accounts.actors import Actor
 from accounts.web.pages import posted, render_form, team_page
 from brain.actions.members import PERSONAL_SPACE_KEPT
-from brain.actions.spaces import change_group, change_recall, clear_space, create_group, delete_group
-from brain.models import SpaceKind
+from brain.actions.spaces import change_recall, change_seats, clear_space, create_group, delete_group
+from brain.models import Space, SpaceKind
+from brain.recall.explaining import explain_prompt
 from brain.recall.groups import contents_of, pinned_in, seats_in, settings_of
-from brain.recall.spaces import access_of
+from brain.recall.prompt import Why
+from brain.recall.spaces import SpaceState, access_of
 from brain.text.drafts import PIN_LIMIT
 from brain.text.settings import PRESETS
 from brain.web.forms import GroupForm, RecallForm
@@ -35,13 +37,14 @@ def all_spaces(request: HttpRequest, actor: Actor) -> HttpResponse:
 def one_space(request: HttpRequest, actor: Actor, space: str) -> HttpResponse:
     shown = access_of(actor).named(space)
     form = GroupForm(posted(request), initial={"name": shown.name})
+    sent = zip(*(request.POST.getlist(name) for name in ("address", "was", "seat")), strict=False)
+    changed = {address: seat for address, was, seat in sent if seat != was}
     if form.is_valid():
         with showing_refusals(form):
-            people, reviewers = request.POST.getlist("people"), request.POST.getlist("reviewers")
-            change_group(actor, space, **form.cleaned_data, people=people, reviewers=reviewers)
+            change_seats(actor, space, **form.cleaned_data, seats=changed)
             messages.success(request, "Saved.")
             return redirect("space", shown.handle)
-    pinned, seats = pinned_in(actor, space), {seat.membership_id: seat for seat in seats_in(actor, space)}
+    pinned = pinned_in(actor, space)
     context: dict[str, Any] = {
         "space": shown,
         "pinned": pinned,
@@ -50,7 +53,12 @@ def one_space(request: HttpRequest, actor: Actor, space: str) -> HttpResponse:
         "days_kept": PERSONAL_SPACE_KEPT.days,
     }
     if shown.kind == SpaceKind.GROUP:
-        members = [(member, seats.get(member.id)) for member in directory.members(actor)]
+        seats = {seat.membership_id: "reviewer" if seat.is_reviewer else "member" for seat in seats_in(actor, space)}
+        members = [
+            (member, was := seats.get(member.id, ""), changed.get(member.person.email, was))
+            for member in directory.members(actor)
+        ]
+        context["seats"] = {"": "Not in it", "member": "In the group", "reviewer": "Reviewer"}
         context["members"] = sorted(
             (pair for pair in members if pair[1] or actor.is_admin), key=lambda pair: not pair[1]
         )
@@ -87,4 +95,18 @@ def recall(request: HttpRequest, actor: Actor, space: str) -> HttpResponse:
             change_recall(actor, space, **form.cleaned_data | PRESETS.get(request.POST.get("preset", ""), {}))
             messages.success(request, "Saved.")
             return redirect("recall", shown.handle)
-    return render_form(request, "brain/spaces/recall.html", form, space=shown, chosen=chosen, team=team)
+    return render_form(
+        request,
+        "brain/spaces/recall.html",
+        form,
+        space=shown,
+        chosen=chosen,
+        team=team,
+        pins_left_out=_pins_left_out(actor, shown),
+    )
+
+
+def _pins_left_out(actor: Actor, space: SpaceState) -> int:
+    agent_id = Space.objects.values_list("agent", flat=True).get(id=space.key)
+    made = explain_prompt(actor, agent_id=agent_id).made
+    return sum(fact.id not in made.prompt.facts for why, facts in made.line if why == Why.PINNED for fact in facts)

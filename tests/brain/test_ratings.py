@@ -69,6 +69,24 @@ def test_agents_cannot_overturn_a_ruling_and_a_confirmation_settles_everything(c
     assert cast.member.api.lines() == [TEXT]
 
 
+def test_no_agent_overrules_two_people_but_a_third_person_does(cast, fact):
+    cast.member.api.rate(fact, "helpful")
+    for someone in (cast.member, cast.colleague):
+        someone.rate_on_page(fact, "outdated")
+    cast.colleague.api.rate(fact, "helpful")
+    assert cast.member.api.lines() == []
+    cast.owner.rate_on_page(fact, "helpful")
+    assert cast.member.api.lines() == [TEXT + CONTESTED_NOTE]
+
+
+def test_pinning_a_dead_end_puts_it_back_and_a_correction_keeps_its_dates(cast, fact):
+    cast.admin.api.rate(fact, "outdated")
+    pinned = cast.admin.api.edit(fact, pinned=True, ends_at="2099-01-01").json()
+    assert cast.member.api.lines() == [TEXT]
+    id = cast.member.api.rate(fact, "outdated", correction="The depot opens at five").json()["correction"]["id"]
+    assert cast.admin.api.approve(id).json().items() >= {"pinned": True, "ends_at": pinned["ends_at"]}.items()
+
+
 def test_new_wording_starts_without_reports_and_other_edits_keep_them(cast, fact):
     cast.member.api.rate(fact, "outdated")
     tagged = cast.admin.api.edit(fact, tags=["depot"]).json()
@@ -88,7 +106,7 @@ def test_a_note_is_masked_and_reaches_only_its_writer_and_admins(cast, fact):
 
 def test_a_correction_is_a_proposal_under_the_caps(cast, fact):
     answers = [cast.member.api.rate(fact, "outdated", correction=f"The depot opens at {n}").json() for n in range(6)]
-    assert answers[5]["code"] == "chat_limit"
+    assert (answers[5]["correction"]["outcome"], answers[5]["verdict"]) == ("chat_limit", "dead_end")
     cast.admin.api.approve(answers[0]["correction"]["id"])
     assert (cast.member.api.lines(), cast.admin.api.texts("/facts/to-check")) == (["The depot opens at 0"], [])
 

@@ -139,7 +139,7 @@ def test_a_pause_gives_agents_nothing_and_deletes_nothing(cast, space):
     assert (agent.search("lunch"), agent.texts("/facts"), agent.get(f"/facts/{fact['id']}").status_code) == (
         [],
         [],
-        404,
+        409,
     )
     assert agent.propose("Lunch is free").json()["code"] == "paused"
     assert bool(cast.member.token("read", agent="Other").lines()) == (space == "agent")

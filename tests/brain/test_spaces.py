@@ -118,6 +118,25 @@ def test_a_reviewer_cannot_replace_a_pinned_fact_and_an_admins_replacement_keeps
     assert cast.admin.api.approve(id).json().items() >= {"pinned": True, "space_name": "Lab"}.items()
 
 
+def test_a_reviewer_sees_no_chat_title_that_was_given_for_another_space(cast):
+    cast.group("Lab", cast.member, reviewers=[cast.colleague])
+    cast.waiting("For the team", chat="c", chat_title="Salaries")
+    cast.waiting("For the lab", chat="c", space="Lab")
+    assert "Salaries" not in cast.colleague.own_api.get("/proposals").text
+
+
+def test_a_stale_group_page_puts_nobody_back(cast):
+    group = cast.group("Lab", cast.member)
+    cast.admin.api.patch("/spaces/Lab", people=[])
+    addresses = [cast.member.person.email, cast.colleague.person.email]
+    form = {"name": "Lab", "address": addresses, "was": ["member", ""], "seat": ["member", "reviewer"]}
+    cast.admin.browser.post(f"/spaces/{group}", form)
+    assert (
+        cast.admin.api.get("/spaces/Lab").json().items()
+        >= {"people": addresses[1:], "reviewers": addresses[1:]}.items()
+    )
+
+
 def test_clearing_goes_by_what_was_shown(cast):
     api = cast.admin.api
     group = cast.group("Lab", cast.member)
@@ -148,9 +167,9 @@ def test_a_personal_space_is_deleted_thirty_days_after_its_person_leaves(cast, t
     assert back.api.lines() == ["I cycle to work"] * is_kept
 
 
-@pytest.mark.parametrize("name", ["lab", "Personal", "all", "", "x" * 81])
+@pytest.mark.parametrize("name", ["STRASSE", "Personal", "all", "", "x" * 81])
 def test_a_group_needs_a_name_of_its_own(cast, name):
-    cast.group("Lab")
+    cast.group("Straße")
     assert cast.admin.api.post("/spaces", name=name).json()["errors"].keys() == {"name"}
 
 

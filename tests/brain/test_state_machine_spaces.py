@@ -26,7 +26,7 @@ class Spaces(RuleBasedStateMachine):
         self.hands = {name: someone.token("admin", agent=name) for name, someone in self.people.items()}
         self.agents = {name: someone.token("propose", agent=name) for name, someone in self.people.items()}
         self.cast.group("Lab")
-        self.seats, self.rows = {}, {}  # rows: by id, the place, the word and the state
+        self.seats, self.proposers, self.rows = {}, {}, {}  # rows: by id, the place, the word and the state
 
     def teardown(self):
         transaction.savepoint_rollback(self.savepoint)
@@ -55,7 +55,7 @@ class Spaces(RuleBasedStateMachine):
     def expect_known(self, response, *, allowed, place, word, leaving=None):
         twin = self.twin(place, word)
         if not allowed:
-            assert response.status_code in (403, 404)
+            assert response.status_code in (400, 403, 404)
         elif twin and twin != leaving and self.rows[twin][2] == "known":
             assert response.json()["code"] == "duplicate"
         else:
@@ -81,6 +81,7 @@ class Spaces(RuleBasedStateMachine):
             assert response.status_code == 200
         else:
             self.rows[response.json()["id"]] = [place, word, "waiting"]
+            self.proposers[response.json()["id"]] = person
 
     @rule(person=st.sampled_from(["admin", *PEOPLE]), space=a_space, word=a_word)
     def add(self, person, space, word):
@@ -94,7 +95,8 @@ class Spaces(RuleBasedStateMachine):
         origin, word, _ = self.rows[id]
         place = self.place(person, space) if space else origin
         response = self.hands[person].approve(id, self.version(id), space=space)
-        allowed = self.reviews(person, origin) and self.reviews(person, place)
+        is_theirs = not place.startswith("personal") or self.proposers[id] == person
+        allowed = self.reviews(person, origin) and self.reviews(person, place) and is_theirs
         self.expect_known(response, allowed=allowed, place=place, word=word, leaving=id)
 
     @precondition(lambda self: self.ids("known"))
