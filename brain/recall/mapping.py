@@ -180,20 +180,34 @@ def _by_version(rows: list[_Row]) -> Iterator[tuple[int, int, float]]:
 
 def _names(clusters: list[list[_Row]]) -> list[str]:
     """The topic that most of a cluster is under or, failing that, the words that set it apart."""
-    words = [Counter(word for row in rows for word in _telling_words(row.text)) for rows in clusters]
+    words = [[WORD.findall(row.text) for row in rows] for rows in clusters]
+    counts = [Counter(word for text in texts for word in _telling(text)) for texts in words]
     overall = Counter[str]()
-    for own in words:
+    for own in counts:
         overall.update(own)
     names: list[str] = []
-    for rows, own in zip(clusters, words, strict=True):
+    for rows, texts, own in zip(clusters, words, counts, strict=True):
         topic, under_it = Counter(row.topic for row in rows).most_common(1)[0]
-        telling = ", ".join(sorted(own, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))[:2])
+        best = sorted(own, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))[:2]
+        telling = _as_written(best, texts)
         if topic == DEFAULT_TOPIC or 2 * under_it <= len(rows):
-            names.append(telling.capitalize() or topic)
+            names.append(telling[:1].upper() + telling[1:] or topic)
         else:
-            names.append(f"{topic}: {telling}" if topic in names else topic)
+            names.append(f"{topic}: {telling}" if topic in names and telling else topic)
     return names
 
 
-def _telling_words(text: str) -> set[str]:
-    return {word for word in WORD.findall(text.lower()) if 2 < len(word) < 20 and word.isalpha()} - STOP_WORDS
+def _telling(text: list[str]) -> set[str]:
+    return {word.lower() for word in text if 2 < len(word) < 20 and word.isalpha()} - STOP_WORDS
+
+
+def _as_written(best: list[str], texts: list[list[str]]) -> str:
+    """In the facts' own letter case, and as one phrase if that is how they mostly meet: "ice cream"."""
+    wanted = set(best)
+    spellings = Counter(word for text in texts for word in text if word.lower() in wanted)
+    spelt = [next(word for word, _ in spellings.most_common() if word.lower() == each) for each in best]
+    phrases = Counter(pair for text in texts for pair in pairwise(text) if {word.lower() for word in pair} == wanted)
+    for phrase, times in phrases.most_common(1):
+        if 2 * times > min(spellings[word] for word in spelt):
+            return " ".join(phrase)
+    return ", ".join(spelt)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,11 @@ class Disc(NamedTuple):
 
 def lay_out(pools: Sequence[str], links: Iterable[tuple[int, int, float]]) -> list[Disc]:
     """Nodes are positions in `pools`, which says what each is grouped by if it has too few links. Largest first."""
+    return _lay_out(tuple(pools), tuple(links))
+
+
+@lru_cache(maxsize=16)  # a rating or a fetch revises a space, yet leaves its graph as it was
+def _lay_out(pools: tuple[str, ...], links: tuple[tuple[int, int, float], ...]) -> list[Disc]:
     import networkx  # here, since it is large and only the map needs it
 
     graph: Any = networkx.Graph()
@@ -38,12 +44,22 @@ def lay_out(pools: Sequence[str], links: Iterable[tuple[int, int, float]]) -> li
     for nodes in sorted(parts, key=len, reverse=True):
         radius = NODE_ROOM * (1.3 + math.sqrt(len(nodes)))
         x, y = _free_spot(discs, radius)
-        places = networkx.spring_layout(
-            graph.subgraph(nodes).copy(), k=2 / math.sqrt(len(nodes)), iterations=40, seed=1
-        )
-        reach = (radius - NODE_ROOM) / (max(math.hypot(*place) for place in places.values()) or 1)
-        discs.append(Disc(x, y, radius, {node: (x + reach * dx, y + reach * dy) for node, (dx, dy) in places.items()}))
+        part: Any = networkx.Graph()
+        part.add_nodes_from(nodes)
+        part.add_edges_from(edge for edge in graph.edges(nodes, data=True) if edge[1] in part)
+        sprung = networkx.spring_layout(part, k=2 / math.sqrt(len(nodes)), iterations=30, seed=1)
+        discs.append(Disc(x, y, radius, _spread(sprung, x, y, radius - NODE_ROOM)))
     return discs
+
+
+def _spread(sprung: dict[int, Any], x: float, y: float, radius: float) -> dict[int, tuple[float, float]]:
+    """Springs leave a knot and a few strays. Each node keeps its bearing and its rank from the middle, and no more."""
+    places = {}
+    for rank, node in enumerate(sorted(sprung, key=lambda node: math.hypot(*sprung[node]))):
+        dx, dy = sprung[node]
+        stretch = radius * math.sqrt((rank + 1) / len(sprung)) / (math.hypot(dx, dy) or 1)
+        places[node] = x + stretch * dx, y + stretch * dy
+    return places
 
 
 def _free_spot(discs: list[Disc], radius: float) -> tuple[float, float]:
