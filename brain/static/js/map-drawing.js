@@ -1,6 +1,10 @@
 // Draws a map that the server has laid out, and keeps the camera. It knows nothing of the page around the canvas.
 
 const LINK_DASHES = { similar: [], tag: [1.5, 3.5], version: [5, 3] };
+// Below this scale, links within clusters are a blur and the gaps between discs have no room for names.
+const FAR = 0.6;
+const LINE_HEIGHT = 14;
+const MOST_LABELLED = 300;
 const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 // The golden angle keeps the colours of any number of clusters apart.
@@ -15,21 +19,32 @@ class MapDrawing {
   chosen = null;
   hovered = null;
   #frame = 0;
+  // Kept, since asking the canvas once for every node and link would cost more than drawing them.
+  #width = 0;
+  #height = 0;
 
   constructor(canvas) {
     this.canvas = canvas;
-    new ResizeObserver(() => this.redraw()).observe(canvas);
+    this.#measure();
+    new ResizeObserver(() => this.#measure()).observe(canvas);
     darkTheme.addEventListener("change", () => this.redraw());
+  }
+
+  #measure() {
+    [this.#width, this.#height] = [this.canvas.clientWidth, this.canvas.clientHeight];
+    this.redraw();
   }
 
   isShown = (node) => !this.hiddenClusters.has(node.cluster);
 
+  // With its index. An update can leave a cluster empty.
+  get #discs() {
+    return [...this.graph.clusters.entries()].filter(([index, { size }]) => size && !this.hiddenClusters.has(index));
+  }
+
   onScreen({ x, y }) {
-    const { camera, canvas } = this;
-    return [
-      (x - camera.x) * camera.scale + canvas.clientWidth / 2,
-      (y - camera.y) * camera.scale + canvas.clientHeight / 2,
-    ];
+    const { camera } = this;
+    return [(x - camera.x) * camera.scale + this.#width / 2, (y - camera.y) * camera.scale + this.#height / 2];
   }
 
   nodeAt(x, y, reach) {
@@ -48,26 +63,22 @@ class MapDrawing {
     this.redraw();
   }
 
-  zoom(factor, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2) {
-    const [dx, dy] = [x - this.canvas.clientWidth / 2, y - this.canvas.clientHeight / 2];
+  zoom(factor, x = this.#width / 2, y = this.#height / 2) {
+    const [dx, dy] = [x - this.#width / 2, y - this.#height / 2];
     this.pan(-dx, -dy);
     this.camera.scale = Math.min(Math.max(this.camera.scale * factor, 0.05), 12);
     this.pan(dx, dy);
   }
 
   fit() {
-    const discs = this.graph.clusters.filter((_, index) => !this.hiddenClusters.has(index));
+    const discs = this.#discs.map(([, disc]) => disc);
     if (!discs.length) return this.redraw();
     const span = (axis) => [
       Math.min(...discs.map((disc) => disc[axis] - disc.radius)),
       Math.max(...discs.map((disc) => disc[axis] + disc.radius)),
     ];
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
-    const scale = Math.min(
-      (this.canvas.clientWidth - 30) / (right - left),
-      (this.canvas.clientHeight - 60) / (bottom - top),
-      2.5,
-    );
+    const scale = Math.min((this.#width - 30) / (right - left), (this.#height - 60) / (bottom - top), 2.5);
     this.camera = { x: (left + right) / 2, y: (top + bottom) / 2, scale };
     this.redraw();
   }
@@ -81,11 +92,12 @@ class MapDrawing {
 
   draw() {
     const { canvas } = this;
-    canvas.width = canvas.clientWidth * devicePixelRatio;
-    canvas.height = canvas.clientHeight * devicePixelRatio;
+    const [width, height] = [this.#width, this.#height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const pen = canvas.getContext("2d");
     const style = getComputedStyle(canvas);
     const colour = (name) => style.getPropertyValue(`--${name}`);
+    pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.#drawDiscs(pen);
     this.#drawLinks(pen, colour);
@@ -97,105 +109,133 @@ class MapDrawing {
 
   #isInView(place, margin = 20) {
     const [x, y] = this.onScreen(place);
-    return x > -margin && y > -margin && x < this.canvas.clientWidth + margin && y < this.canvas.clientHeight + margin;
+    return x > -margin && y > -margin && x < this.#width + margin && y < this.#height + margin;
   }
 
   get #nodeRadius() {
-    return Math.min(Math.max(4.5 * this.camera.scale, 1.8), 7);
+    return Math.min(Math.max(4.5 * this.camera.scale, 1.2), 7);
   }
 
+  #isInHand = (node) => node === this.chosen || node === this.hovered;
+
   #drawDiscs(pen) {
-    this.graph.clusters.forEach((disc, index) => {
-      if (this.hiddenClusters.has(index)) return;
+    for (const [index, disc] of this.#discs) {
       pen.beginPath();
       pen.arc(...this.onScreen(disc), disc.radius * this.camera.scale, 0, 2 * Math.PI);
       pen.fillStyle = clusterColour(index, 0.07);
       pen.strokeStyle = clusterColour(index, 0.4);
       pen.fill();
       pen.stroke();
-    });
+    }
   }
 
-  // Links between clusters would veil the picture, so only those of the fact in hand are drawn on a large map.
+  // Links between clusters would veil a large map, so there they are drawn only for the fact in hand.
   #drawLinks(pen, colour) {
-    const inHand = [this.chosen, this.hovered];
     const isSmall = this.graph.nodes.length < 300;
+    const strokes = new Map(); // one path for each look, since a stroke for each link is slow
     for (const { kind, ends } of this.graph.links) {
       const [one, other] = ends;
-      const isInHand = inHand.includes(one) || inHand.includes(other);
-      if (!ends.every(this.isShown) || !(isInHand || isSmall || one.cluster === other.cluster)) continue;
+      const [isInHand, isWithin] = [ends.some(this.#isInHand), one.cluster === other.cluster];
+      if (!ends.every(this.isShown) || !(isInHand || isSmall || (isWithin && this.camera.scale >= FAR))) continue;
       if (!this.#isInView(one) && !this.#isInView(other)) continue;
-      pen.globalAlpha = isInHand ? 1 : ends.every(this.#isLit) ? 0.45 : 0.08;
-      pen.strokeStyle = colour(kind === "version" ? "warn" : isInHand ? "ink" : "control-line");
+      const alpha = isInHand ? 1 : !ends.every(this.#isLit) ? 0.08 : isWithin ? 0.45 : 0.22;
+      const look = kind + alpha;
+      if (!strokes.has(look)) strokes.set(look, { kind, alpha, path: new Path2D() });
+      strokes.get(look).path.moveTo(...this.onScreen(one));
+      strokes.get(look).path.lineTo(...this.onScreen(other));
+    }
+    pen.save();
+    for (const { kind, alpha, path } of strokes.values()) {
+      pen.globalAlpha = alpha;
+      pen.lineWidth = alpha === 1 ? 1.25 : 1 / devicePixelRatio; // a hairline is far cheaper than a wider one
+      pen.strokeStyle = colour(kind === "version" ? "warn" : alpha === 1 ? "ink" : "control-line");
       pen.setLineDash(LINK_DASHES[kind]);
-      pen.beginPath();
-      pen.moveTo(...this.onScreen(one));
-      pen.lineTo(...this.onScreen(other));
+      pen.stroke(path);
+    }
+    pen.restore();
+  }
+
+  // Cluster by cluster, since changing the colour is the slow part.
+  #drawNodes(pen, colour) {
+    const inView = this.graph.nodes.filter((node) => this.#isInView(node));
+    const byCluster = Map.groupBy(inView, (node) => node.cluster);
+    for (const [index] of this.#discs) {
+      pen.fillStyle = pen.strokeStyle = clusterColour(index);
+      for (const node of byCluster.get(index) ?? []) {
+        pen.globalAlpha = this.#isLit(node) || this.#isInHand(node) ? 1 : 0.13;
+        this.#trace(pen, node, this.matches?.has(node.id) ? 2 : 0);
+        node.is_replaced ? pen.stroke() : pen.fill();
+      }
+    }
+    Object.assign(pen, { globalAlpha: 1, lineWidth: 1.5 });
+    for (const node of inView.filter((node) => this.isShown(node) && (node.isNew || this.#isInHand(node)))) {
+      pen.strokeStyle = colour(this.#isInHand(node) ? "ink" : "accent");
+      this.#trace(pen, node, 4);
       pen.stroke();
     }
-    pen.setLineDash([]);
   }
 
-  #drawNodes(pen, colour) {
-    const fills = this.graph.clusters.map((_, index) => clusterColour(index));
-    for (const node of this.graph.nodes) {
-      if (!this.isShown(node) || !this.#isInView(node)) continue;
-      const [x, y] = this.onScreen(node);
-      const isInHand = node === this.chosen || node === this.hovered;
-      const radius = this.#nodeRadius + (isInHand || this.matches?.has(node.id) ? 2 : 0);
-      pen.globalAlpha = this.#isLit(node) || isInHand ? 1 : 0.13;
-      pen.beginPath();
-      if (node.kind === "procedure") {
-        for (const [dx, dy] of [
-          [0, -1],
-          [1, 0],
-          [0, 1],
-          [-1, 0],
-        ])
-          pen.lineTo(x + 1.5 * radius * dx, y + 1.5 * radius * dy);
-        pen.closePath();
-      } else pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.fillStyle = node.is_replaced ? colour("surface") : fills[node.cluster];
-      pen.strokeStyle = isInHand ? colour("ink") : fills[node.cluster];
-      pen.fill();
-      if (isInHand || node.is_replaced) pen.stroke();
-    }
-    pen.globalAlpha = 1;
+  #trace(pen, node, larger) {
+    const [[x, y], radius] = [this.onScreen(node), this.#nodeRadius + larger];
+    pen.beginPath();
+    if (node.kind !== "procedure") return pen.arc(x, y, radius, 0, 2 * Math.PI);
+    for (const turn of [0, 0.5, 1, 1.5].map((half) => half * Math.PI))
+      pen.lineTo(x + 1.4 * radius * Math.cos(turn), y + 1.4 * radius * Math.sin(turn));
+    pen.closePath();
   }
 
-  // The most telling first; one that would cover another is left out.
+  // The most telling first; one that would cover another, or a fact, is left out.
   #drawLabels(pen, colour, font) {
     const taken = [];
-    const write = (text, x, y, weight, ink) => {
-      pen.font = `${weight} 12px ${font}`;
-      const half = pen.measureText(text).width / 2 + 4;
-      x = Math.min(Math.max(x, half), this.canvas.clientWidth - half);
-      if (taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 15)) return;
-      taken.push({ x, y, half });
-      pen.fillStyle = colour(ink);
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
+    const { scale } = this.camera;
+    const write = (lines, x, y) => {
+      const half = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 + 2;
+      const rise = (lines.length * LINE_HEIGHT) / 2;
+      x = Math.min(Math.max(x, half), this.#width - half);
+      if (taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < box.rise + rise))
+        return false;
+      taken.push({ x, y, half, rise });
+      lines.forEach((line, row) => {
+        const place = [x, y - rise + (row + 0.5) * LINE_HEIGHT];
+        pen.strokeText(line, ...place);
+        pen.fillText(line, ...place);
+      });
+      return true;
     };
-    const writeNode = (node, length, weight, ink) => {
+    const writeNode = (node, length) => {
       const [x, y] = this.onScreen(node);
-      const letters = [...node.text];
-      write(
-        letters.slice(0, length).join("") + (letters.length > length ? "…" : ""),
-        x,
-        y + this.#nodeRadius + 14,
-        weight,
-        ink,
-      );
+      const [lines, away] = [[shortened(node.text, length)], this.#nodeRadius + 12];
+      write(lines, x, y + away) || write(lines, x, y - away);
     };
-    Object.assign(pen, { textAlign: "center", lineWidth: 3.5, lineJoin: "round", strokeStyle: colour("surface") });
-    for (const node of [this.hovered, this.chosen])
-      if (node && this.isShown(node) && this.#isInView(node)) writeNode(node, 55, 600, "ink");
-    this.graph.clusters.forEach((disc, index) => {
-      const top = { x: disc.x, y: disc.y - disc.radius };
-      if (!this.hiddenClusters.has(index) && this.#isInView(top)) write(disc.name, ...this.onScreen(top), 650, "ink");
-    });
-    if (this.camera.scale < 1.3 && !this.matches) return;
-    const lit = this.graph.nodes.filter((node) => this.isShown(node) && this.#isLit(node) && this.#isInView(node, 0));
-    for (const node of lit.slice(0, this.camera.scale < 1.3 ? 8 : 120)) writeNode(node, 26, 400, "muted");
+    const use = (style, ink) => Object.assign(pen, { font: `${style} ${font}`, fillStyle: colour(ink) });
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    Object.assign(pen, { lineWidth: 3.5, strokeStyle: colour("surface") });
+    const inView = this.graph.nodes.filter((node) => this.isShown(node) && this.#isInView(node, 0));
+    use("600 12px", "ink");
+    for (const node of inView.filter(this.#isInHand)) writeNode(node, this.#width < 500 ? 45 : 70);
+    use(`650 ${this.#width < 500 ? 11 : 12}px`, "ink");
+    for (const [, disc] of this.#discs) {
+      const [[x, y], radius] = [this.onScreen(disc), disc.radius * scale];
+      if (!this.#isInView(disc, radius / 2)) continue;
+      const lines = disc.name.split(/[,:] /, 2).map((line) => shortened(line, 18));
+      if (scale < FAR) write(lines, x, y) || write(lines.slice(0, 1), x, y);
+      else {
+        const top = Math.max(y - radius - 7, 12); // it stays in sight for as long as its disc does
+        write([shortened(disc.name, 32)], x, top) || write(lines, x, top + LINE_HEIGHT);
+      }
+    }
+    use("400 12px", "muted");
+    const lit = inView.filter(this.#isLit);
+    if (scale < 1.3 && !this.matches && lit.length > 30) return;
+    if (lit.length > MOST_LABELLED) return;
+    for (const [x, y] of lit.map((node) => this.onScreen(node)))
+      taken.push({ x, y, half: this.#nodeRadius, rise: this.#nodeRadius / 2 });
+    for (const node of lit.filter((node) => !this.#isInHand(node)))
+      writeNode(node, scale < 1.3 ? 18 : scale < 4 ? 26 : 48);
   }
+}
+
+function shortened(text, length) {
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length).join("").trimEnd()}…` : text;
 }

@@ -1,12 +1,14 @@
 // The page around the map: loading, searching, the legend, the inspector, and moving about.
 
 const POLL_MILLISECONDS = 10_000;
+const CLUSTERS_IN_SHORT_LEGEND = 5;
 const LINK_WORDS = { similar: "similar", tag: "shared tag", version: "version" };
 const map = byId("map");
 const mapSearch = byId("map-search");
 const drawing = new MapDrawing(byId("map-canvas"));
 let topHit = Promise.resolve(null);
 let summary = "";
+let loads = 0;
 
 const element = (tag, properties, ...children) => {
   const made = Object.assign(document.createElement(tag), properties);
@@ -21,30 +23,56 @@ async function ask(address, more = {}) {
   return response.json();
 }
 
-async function load() {
+const outlineOf = ({ nodes, links }) => JSON.stringify([nodes.map(({ id, text }) => [id, text]), links]);
+
+async function load({ keepPicture = false } = {}) {
+  const turn = ++loads;
+  const fresh = await ask(map.dataset.graph).catch(() => null);
+  if (turn !== loads) return;
+  if (!fresh) return (byId("map-status").textContent = "The map could not be loaded. Reload the page to try again.");
+  fresh.outline = outlineOf(fresh);
+  for (const link of fresh.links) link.ends = link.nodes.map((position) => fresh.nodes[position]);
+  if (canvas.clientHeight > canvas.clientWidth)
+    for (const place of [...fresh.nodes, ...fresh.clusters]) [place.x, place.y] = [place.y, place.x];
+  const isKept = keepPicture && graft(fresh, drawing.graph);
+  const chosen = fresh.nodes.find(({ id }) => id === drawing.chosen?.id);
+  Object.assign(drawing, { graph: fresh, hovered: null });
+  if (!isKept) {
+    drawing.hiddenClusters.clear();
+    drawing.fit();
+  }
+  const [shown, total] = [fresh.shown, fresh.total].map((count) => count.toLocaleString("en"));
+  const added = fresh.nodes.filter(({ isNew }) => isNew).length;
+  summary = fresh.shown < fresh.total ? `Only the newest ${shown} of ${total} are shown.` : `${total} shown.`;
+  if (added) summary += ` ${added} new, with a ring.`;
+  const isFiltered = Boolean(mapSearch.elements.days.value);
+  byId("map-empty").hidden = fresh.total > 0 || isFiltered;
+  byId("map-none-so-new").hidden = fresh.total > 0 || !isFiltered;
   byId("map-update").hidden = true;
-  const graph = await ask(map.dataset.graph).catch(() => null);
-  if (!graph) return (byId("map-status").textContent = "The map could not be loaded. Reload the page to try again.");
-  for (const link of graph.links) link.ends = link.nodes.map((position) => graph.nodes[position]);
-  const chosen = graph.nodes.find(({ id }) => id === drawing.chosen?.id);
-  Object.assign(drawing, { graph, hiddenClusters: new Set(), hovered: null });
-  const [shown, total] = [graph.shown, graph.total].map((count) => count.toLocaleString("en"));
-  summary = graph.shown < graph.total ? `Only the newest ${shown} of ${total} are shown.` : `${total} shown.`;
-  byId("map-empty").hidden = graph.total > 0 || mapSearch.elements.days.value;
-  byId("legend").replaceChildren(byId("legend").firstElementChild, ...graph.clusters.map(legendEntry));
-  drawing.fit();
-  choose(chosen);
+  byId("map-rearrange").hidden = !isKept;
+  fillLegend();
+  choose(chosen, { stay: isKept });
   topHit = search();
 }
 
+function fillLegend() {
+  const entries = drawing.graph.clusters.flatMap((disc, index) => (disc.size ? legendEntry(disc, index) : []));
+  const others = entries.length > CLUSTERS_IN_SHORT_LEGEND + 1 ? entries.splice(CLUSTERS_IN_SHORT_LEGEND) : [];
+  byId("legend-first").replaceChildren(...entries);
+  byId("legend-others").replaceChildren(...others);
+  byId("legend-more").hidden = !others.length;
+  byId("legend-more").firstElementChild.textContent = `${others.length} more clusters`;
+}
+
 function legendEntry({ name, size }, index) {
-  const box = element("input", { type: "checkbox", checked: true });
+  const box = element("input", { type: "checkbox", checked: !drawing.hiddenClusters.has(index) });
   box.style.accentColor = clusterColour(index);
   box.addEventListener("change", () => {
     drawing.hiddenClusters[box.checked ? "delete" : "add"](index);
-    drawing.redraw();
+    if (drawing.chosen && !drawing.isShown(drawing.chosen)) choose(null);
+    topHit = search();
   });
-  return element("label", { className: "chip" }, box, name, element("span", {}, size));
+  return element("label", { className: "chip" }, box, element("bdi", {}, name), " ", element("span", {}, size));
 }
 
 async function search() {
@@ -70,11 +98,12 @@ async function search() {
   return nodesById.get([...found][0]);
 }
 
-function choose(node, { travel = false } = {}) {
+function choose(node, { travel = false, stay = false } = {}) {
   drawing.chosen = node;
   drawing.redraw();
   byId("inspector").hidden = !node;
   if (!node) return;
+  if (drawing.hiddenClusters.delete(node.cluster)) fillLegend();
   htmx.ajax("GET", `${map.dataset.graph}/${node.id}`, {
     source: "#inspector",
     target: "#inspected",
@@ -83,6 +112,7 @@ function choose(node, { travel = false } = {}) {
   const links = drawing.graph.links.filter(({ ends }) => ends.includes(node));
   byId("neighbours").replaceChildren(...links.map((link) => neighbourEntry(link, node)));
   if (!links.length) byId("neighbours").append(element("li", { className: "hint" }, "None."));
+  if (stay) return;
   const covered = getComputedStyle(byId("inspector")).position === "absolute" ? byId("inspector").offsetWidth : 0;
   if (travel || drawing.onScreen(node)[0] > drawing.canvas.clientWidth - covered - 20) {
     drawing.camera = { x: node.x, y: node.y, scale: Math.max(drawing.camera.scale, travel ? 1.6 : 0) };
@@ -142,6 +172,10 @@ canvas.addEventListener("pointerup", (event) => {
   pointers.delete(event.pointerId);
   if (travelled < 6) choose(drawing.nodeAt(event.offsetX, event.offsetY, event.pointerType === "touch" ? 24 : 12));
 });
+canvas.addEventListener("pointerleave", () => {
+  drawing.hovered = null;
+  drawing.redraw();
+});
 canvas.addEventListener("pointercancel", ({ pointerId }) => pointers.delete(pointerId));
 
 canvas.addEventListener("wheel", (event) => {
@@ -155,7 +189,8 @@ canvas.addEventListener("keydown", (event) => {
       (node) => drawing.isShown(node) && (drawing.matches?.has(node.id) ?? true),
     );
     nodes.sort((one, other) => one.cluster - other.cluster);
-    choose(nodes.at((nodes.indexOf(drawing.chosen) + by) % nodes.length), { travel: true });
+    const from = nodes.includes(drawing.chosen) ? nodes.indexOf(drawing.chosen) : Math.min(-by, 0);
+    choose(nodes.at((from + by) % nodes.length), { travel: true });
   };
   const act = {
     ArrowLeft: () => drawing.pan(60, 0),
@@ -163,6 +198,7 @@ canvas.addEventListener("keydown", (event) => {
     ArrowUp: () => drawing.pan(0, 60),
     ArrowDown: () => drawing.pan(0, -60),
     "+": () => drawing.zoom(1.3),
+    "=": () => drawing.zoom(1.3),
     "-": () => drawing.zoom(1 / 1.3),
     n: () => step(1),
     p: () => step(-1),
@@ -172,15 +208,25 @@ canvas.addEventListener("keydown", (event) => {
   act();
 });
 
-map.addEventListener("keydown", ({ key }) => key === "Escape" && choose(null));
+function closeInspector() {
+  if (byId("inspector").contains(document.activeElement)) canvas.focus({ preventScroll: true });
+  choose(null);
+}
+
+map.addEventListener("keydown", ({ key }) => key === "Escape" && closeInspector());
+// Else the text of the fact that was chosen before would stay, as if it were this one's.
+byId("inspector").addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.requestConfig.verb === "get") byId("inspected").textContent = "This fact can't be shown any more.";
+});
 map.addEventListener("click", ({ target }) => {
   if (target.dataset.zoom) Number(target.dataset.zoom) ? drawing.zoom(Number(target.dataset.zoom)) : drawing.fit();
 });
-byId("inspector-close").addEventListener("click", () => {
-  choose(null);
-  canvas.focus({ preventScroll: true });
-});
-byId("map-update").addEventListener("click", () => load());
+byId("inspector-close").addEventListener("click", closeInspector);
+for (const [id, keepPicture] of Object.entries({ "map-update": true, "map-rearrange": false }))
+  byId(id).addEventListener("click", () => {
+    canvas.focus({ preventScroll: true }); // the button is about to go
+    load({ keepPicture });
+  });
 mapSearch.elements.days.addEventListener("change", () => load());
 mapSearch.elements.q.addEventListener("input", () => (topHit = search()));
 mapSearch.addEventListener("submit", async (event) => {
@@ -189,11 +235,15 @@ mapSearch.addEventListener("submit", async (event) => {
   if (node) choose(node, { travel: true });
 });
 
-// The map never moves under someone: a change is only offered.
+// The map never moves under someone: a change is only offered, and only if it would show. A rating would not.
 async function offerUpdate() {
-  if (document.hidden || !drawing.graph.state) return;
-  const answer = await ask(map.dataset.graph, { state: drawing.graph.state }).catch(() => ({}));
-  if (answer.has_changed) byId("map-update").hidden = false;
+  const { graph } = drawing;
+  if (document.hidden || !graph.state || !byId("map-update").hidden) return;
+  const answer = await ask(map.dataset.graph, { state: graph.state }).catch(() => ({}));
+  const fresh = answer.has_changed && (await ask(map.dataset.graph).catch(() => null));
+  if (!fresh || graph !== drawing.graph) return;
+  if (outlineOf(fresh) === graph.outline) graph.state = fresh.state;
+  else byId("map-update").hidden = false;
 }
 setInterval(offerUpdate, POLL_MILLISECONDS);
 document.body.addEventListener("memory-changed", ({ target }) => map.contains(target) || offerUpdate());
