@@ -104,7 +104,7 @@ function choose(node, { travel = false, stay = false } = {}) {
   byId("inspector").hidden = !node;
   if (!node) return;
   if (drawing.hiddenClusters.delete(node.cluster)) fillLegend();
-  htmx.ajax("GET", `${map.dataset.graph}/${node.id}`, {
+  const filled = htmx.ajax("GET", `${map.dataset.graph}/${node.id}`, {
     source: "#inspector",
     target: "#inspected",
     swap: "outerHTML",
@@ -118,7 +118,13 @@ function choose(node, { travel = false, stay = false } = {}) {
     drawing.camera = { x: node.x, y: node.y, scale: Math.max(drawing.camera.scale, travel ? 1.6 : 0) };
     drawing.pan(-covered / 2, 0);
   }
-  if (!covered) byId("inspected").scrollIntoView({ block: "nearest" });
+  if (!covered) filled.then(() => byId("inspected").firstElementChild?.scrollIntoView({ block: "nearest" }));
+}
+
+// The focus goes along, which also puts a phone's keyboard away.
+function visit(node) {
+  choose(node, { travel: true });
+  byId("inspector").focus({ preventScroll: true });
 }
 
 function neighbourEntry({ kind, ends }, node) {
@@ -130,10 +136,7 @@ function neighbourEntry({ kind, ends }, node) {
     " ",
     element("span", { className: "pill" }, LINK_WORDS[kind]),
   );
-  button.addEventListener("click", () => {
-    choose(other, { travel: true });
-    byId("inspector-close").focus({ preventScroll: true });
-  });
+  button.addEventListener("click", () => visit(other));
   return element("li", {}, button);
 }
 
@@ -169,7 +172,7 @@ canvas.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) =
 });
 
 canvas.addEventListener("pointerup", (event) => {
-  pointers.delete(event.pointerId);
+  if (!pointers.delete(event.pointerId)) return; // it went down somewhere else
   if (travelled < 6) choose(drawing.nodeAt(event.offsetX, event.offsetY, event.pointerType === "touch" ? 24 : 12));
 });
 canvas.addEventListener("pointerleave", () => {
@@ -232,7 +235,7 @@ mapSearch.elements.q.addEventListener("input", () => (topHit = search()));
 mapSearch.addEventListener("submit", async (event) => {
   event.preventDefault();
   const node = await topHit;
-  if (node) choose(node, { travel: true });
+  if (node) visit(node);
 });
 
 // The map never moves under someone: a change is only offered, and only if it would show. A rating would not.
