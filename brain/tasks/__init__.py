@@ -1,4 +1,5 @@
 import threading
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,24 +15,30 @@ from foundation.waking import wake
 TURN_SECONDS = 5
 
 
-def long_task(name: str, *, threads: int = 1) -> Callable[[Callable[[], bool]], Any]:
+_running = Counter[str]()
+_counting = threading.Lock()
+
+
+def long_task(name: str, *, threads: Callable[[], int] = lambda: 1) -> Callable[[Callable[[], bool]], Any]:
     """For work that goes on while any is owed. It returns False to give up its thread, and is woken again.
 
     It gets only so many of a worker's threads. Further wake-ups end at once, so they never queue ahead of other work.
     """
 
     def decorate(work: Callable[[], bool]) -> Any:
-        free = threading.Semaphore(threads)
-
         @shared_task(name=name)
         def task() -> None:
-            if free.acquire(blocking=False):
-                try:
-                    is_done = work()
-                finally:
-                    free.release()
-                if not is_done:
-                    wake(name)
+            with _counting:
+                if _running[name] >= threads():
+                    return
+                _running[name] += 1
+            try:
+                is_done = work()
+            finally:
+                with _counting:
+                    _running[name] -= 1
+            if not is_done:
+                wake(name)
 
         return task
 
@@ -44,7 +51,8 @@ def tend_model() -> None:
         wake("brain.compute_vectors")
 
 
-@long_task("brain.compute_vectors", threads=2)
+# An import's words come before its vectors, so it is left a core.
+@long_task("brain.compute_vectors", threads=lambda: 2 - _running["brain.run_imports"])
 def compute_vectors() -> bool:
     embedder = current_embedder()
     if embedder is None:
@@ -65,7 +73,7 @@ def compute_review_vectors() -> bool:
 
 @long_task("brain.run_imports")
 def run_imports() -> bool:
-    return importing.run_imports(seconds=TURN_SECONDS)
+    return importing.run_imports(seconds=12 * TURN_SECONDS)
 
 
 @long_task("brain.run_captures")

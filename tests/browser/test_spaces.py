@@ -40,7 +40,7 @@ def test_a_reviewer_decides_for_their_group_and_clearing_it_spares_their_own_fac
     admin.get_by_label("Name").fill("Sales")
     look_every_way(admin, "spaces")
     press(admin, "Make the group")
-    admin.get_by_role("checkbox", name="Reviewer : member").check()
+    admin.get_by_role("combobox", name="member").select_option("reviewer")
     press(admin, "Save")
     expect(admin.get_by_text("Saved.")).to_be_visible()
     look_every_way(admin, "group")
