@@ -59,11 +59,11 @@ class Ratings(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Only a reporter's latest report counts. With an admin's rights, `outdated` rules it a dead end."""
         rated = rate_fact(self.actor, id, **self.parsed(RatingInput))
-        answer = rated.correction
-        outcome, id = (
-            (answer.code, None) if isinstance(answer, Conflict) else (answer and answer.outcome, answer and answer.id)
-        )
-        correction = answer and {"outcome": outcome, "id": id, "detail": rated.fate_of_correction}
+        correction: dict[str, Any] | None = None
+        if isinstance(answer := rated.correction, Conflict):
+            correction = {"outcome": answer.code, "id": None, "detail": rated.fate_of_correction}
+        elif answer:
+            correction = {"outcome": answer.outcome, "id": answer.id, "detail": rated.fate_of_correction}
         return Response({**self.described([rated.fact])[0], "masked": rated.masked, "correction": correction})
 
 
