@@ -1,21 +1,14 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 from commonbrain_client import shapes
-from commonbrain_client.errors import BrainError, Problem
-from commonbrain_client.transport import TIMEOUT, Answer, send, server_address
+from commonbrain_client.calling import FILE_TIMEOUT, Caller, given
+from commonbrain_client.transport import Answer, download, send
 
 
-class Client:
-    """One method for each REST call. `renew` is given a token that was refused, and returns one to try instead."""
-
-    def __init__(
-        self, url: str, token: str, *, timeout: float = TIMEOUT, renew: Callable[[str], str] | None = None
-    ) -> None:
-        self.url, self.token, self.timeout, self._renew = server_address(url), token.strip(), timeout, renew
-        if not (self.token and self.token.isascii() and self.token.isprintable()):
-            raise BrainError("That is not a token. Copy it again, on one line.")
+class Client(Caller):
+    """One method for each REST call."""
 
     def me(self) -> shapes.Me:
         return self._call("GET", "me").body
@@ -27,7 +20,7 @@ class Client:
         self, query: str | None = None, *, chat: str | None = None, hook: bool = False, **options: Any
     ) -> shapes.Prompt:
         """`options` are filters and recall settings, as in REST: `space`, `tag`, `max_facts`, `format` and so on."""
-        return _prompt(self._call("POST", "prompt", _given(q=query, chat=chat, hook=hook or None, **options)))
+        return _prompt(self._call("POST", "prompt", given(q=query, chat=chat, hook=hook or None, **options)))
 
     def prompt_if_changed(self, etag: str) -> shapes.Prompt | None:
         """The prompt for no query, or None while it is still the one that had this `etag`."""
@@ -44,7 +37,7 @@ class Client:
         hook: bool = False,
         **filters: Any,
     ) -> shapes.SearchResults:
-        asked = _given(q=query, mode=mode, limit=limit, chat=chat, hook=hook or None, **filters)
+        asked = given(q=query, mode=mode, limit=limit, chat=chat, hook=hook or None, **filters)
         return self._call("POST", "search", asked).body
 
     def facts(self, *, page_size: int | None = None, **filters: Any) -> Iterator[shapes.Fact]:
@@ -57,7 +50,7 @@ class Client:
     def rate(
         self, id: str, rating: shapes.Rating, *, note: str | None = None, correction: str | None = None
     ) -> shapes.SavedFact:
-        report = _given(rating=rating, note=note, correction=correction)
+        report = given(rating=rating, note=note, correction=correction)
         return self._call("POST", f"{_one('facts', id)}/ratings", report).body
 
     def fact(self, id: str) -> shapes.Fact:
@@ -65,7 +58,7 @@ class Client:
 
     def add(self, text: str, **content: Any) -> shapes.SavedFact:
         """`content` is any of the other fields of `shapes.Content`."""
-        return self._call("POST", "facts", _given(text=text, **content)).body
+        return self._call("POST", "facts", given(text=text, **content)).body
 
     def add_many(self, facts: Iterable[shapes.Content]) -> list[shapes.Outcome]:
         return self._call("POST", "facts/bulk", {"facts": list(facts)}).body["results"]
@@ -74,7 +67,7 @@ class Client:
         return self._call("PATCH", _one("facts", id), {**changes, "version": version}).body
 
     def forget(self, id: str, *, version: int | None = None) -> None:
-        self._call("DELETE", f"{_one('facts', id)}?{urlencode(_given(version=version))}")
+        self._call("DELETE", f"{_one('facts', id)}?{urlencode(given(version=version))}")
 
     def propose(
         self,
@@ -86,8 +79,8 @@ class Client:
         corrects: str | None = None,
         **content: Any,
     ) -> shapes.Outcome:
-        source = _given(chat=chat, chat_title=chat_title, quote=quote, corrects=corrects)
-        return self._call("POST", "proposals", _given(text=text, **content) | source).body
+        source = given(chat=chat, chat_title=chat_title, quote=quote, corrects=corrects)
+        return self._call("POST", "proposals", given(text=text, **content) | source).body
 
     def own_proposals(self, *, chat: str | None = None) -> Iterator[shapes.OwnProposal]:
         return self._pages("proposals/mine", chat=chat)
@@ -105,37 +98,44 @@ class Client:
         return self._call("POST", f"{_one('proposals', id)}/approve", {**(changes or {}), "version": version}).body
 
     def dismiss(self, id: str, *, version: int, reason: str | None = None) -> shapes.Decided:
-        return self._call("POST", f"{_one('proposals', id)}/dismiss", _given(version=version, reason=reason)).body
+        return self._call("POST", f"{_one('proposals', id)}/dismiss", given(version=version, reason=reason)).body
 
-    def _pages(self, path: str, **arguments: Any) -> Iterator[Any]:
-        query = urlencode(_given(**arguments))
-        while True:
-            page = self._call("GET", f"{path}?{query}").body
-            yield from page["results"]
-            if not page["next"]:
-                return
-            # `next` names the server's public address, which may not be the one that this token was meant for.
-            query = urlsplit(page["next"]).query
+    def start_import(
+        self, content: bytes, *, name: str, space: str | None = None, review: bool = False, dry_run: bool = False
+    ) -> shapes.Import:
+        """A large one goes on after this returns. A dry run stops at a preview, to confirm or discard."""
+        path = f"imports?{urlencode(given(space=space, review=review, dry_run=dry_run))}"
+        return self._signed(
+            path, lambda url, token: send("POST", url, file=(name, content), headers=token, timeout=FILE_TIMEOUT)
+        ).body
 
-    def _call(
-        self, method: str, path: str, body: dict[str, Any] | None = None, headers: dict[str, str] | None = None
-    ) -> Answer:
-        def attempt(token: str) -> Answer:
-            sent = {"Authorization": f"Bearer {token}", **(headers or {})}
-            return send(method, f"{self.url}/api/v1/{path}", body=body, headers=sent, timeout=self.timeout)
+    def import_report(self, id: str) -> shapes.Import:
+        return self._call("GET", _one("imports", id)).body
 
-        token = self.token
-        try:
-            return attempt(token)
-        except Problem as problem:
-            if problem.status != 401 or not self._renew:
-                raise
-        self.token = self._renew(token)
-        return attempt(self.token)
+    def import_rows(self, id: str, *, outcome: str | None = None) -> Iterator[shapes.Row]:
+        return self._pages(f"{_one('imports', id)}/rows", outcome=outcome, limit=1000)
 
+    def confirm_import(self, id: str) -> shapes.Import:
+        return self._call("POST", f"{_one('imports', id)}/confirm", {}).body
 
-def _given(**arguments: Any) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if value is not None}
+    def discard_import(self, id: str) -> None:
+        self._call("DELETE", _one("imports", id))
+
+    def undo_import(self, id: str) -> shapes.Import:
+        return self._call("POST", f"{_one('imports', id)}/undo", {}).body
+
+    def export(self, format: shapes.ExportFormat = "markdown", *, space: str | None = None) -> Iterator[bytes]:
+        path = f"export?{urlencode(given(format=format, space=space))}"
+        return self._signed(path, lambda url, token: download(url, headers=token, timeout=FILE_TIMEOUT))
+
+    def capture(self, transcript: str, *, chat: str | None = None, chat_title: str | None = None) -> shapes.Receipt:
+        return self._call("POST", "captures", given(transcript=transcript, chat=chat, chat_title=chat_title)).body
+
+    def receipt(self, id: str) -> shapes.Receipt:
+        return self._call("GET", _one("captures", id)).body
+
+    def set_incognito(self, on: bool = True, *, chat: str | None = None) -> None:
+        self._call("POST", "incognito", given(on=on, chat=chat))
 
 
 def _one(collection: str, id: str) -> str:

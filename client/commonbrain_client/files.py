@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from commonbrain_client.errors import BrainError
@@ -34,7 +35,13 @@ def read_text(path: Path) -> str | None:
 
 
 def write_text(path: Path, text: str, *, new_mode: int = PRIVATE) -> None:
+    write_pieces(path, [text.encode()], new_mode=new_mode)
+
+
+def write_pieces(path: Path, pieces: Iterable[bytes], *, new_mode: int = PRIVATE) -> None:
     """All or nothing. A link stays a link, and a file that exists keeps its permissions."""
+    if path.exists() and not path.is_file():
+        raise BrainError(f"{path} is not an ordinary file, so it was left alone.")
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
@@ -42,7 +49,7 @@ def write_text(path: Path, text: str, *, new_mode: int = PRIVATE) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, new_mode)) as file:
             if path.exists():
                 draft.chmod(path.stat().st_mode)
-            file.write(text.encode())
+            file.writelines(pieces)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

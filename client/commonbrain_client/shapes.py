@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 
 Mode = Literal["hybrid", "keyword", "vector", "thorough", "name"]
 Rating = Literal["helpful", "outdated"]
+ExportFormat = Literal["markdown", "csv", "archive"]
 
 
 class Content(TypedDict, total=False):
@@ -134,6 +135,51 @@ class Status(TypedDict):
     unindexed: int
     similarity: str
     detail: str
+    capture: bool
+    incognito: bool
+
+
+class Row(TypedDict):
+    place: str
+    line: int
+    outcome: str
+    reason: str
+    text: str
+    topic: str
+    fact: str | None
+
+
+class Import(TypedDict):
+    id: str
+    name: str
+    state: str
+    review: bool
+    total: int
+    position: int
+    added: int
+    skipped: int
+    failed: int
+    masked: int
+    kept: int
+    error: str
+    problems: list[Row]
+
+
+class Finding(TypedDict):
+    text: str
+    personal: bool
+    outcome: str
+    proposal: str | None
+
+
+class Receipt(TypedDict):
+    id: str
+    state: str
+    turns: int
+    proposed: int
+    held: int
+    findings: list[Finding]
+    error: str
 
 
 class Team(TypedDict):

@@ -22,6 +22,12 @@ def note(*lines: str) -> None:
         print(inert(line), file=sys.stderr, flush=True)
 
 
+def progress(line: str) -> None:
+    """It overwrites the last one, and an empty one clears it."""
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{inert(line)}", end="", file=sys.stderr, flush=True)
+
+
 def show(answer: object, lines: Iterable[str], *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(answer, indent=2), flush=True)

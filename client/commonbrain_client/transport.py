@@ -1,11 +1,14 @@
 """HTTP by the standard library, because a hook can't afford to import more."""
 
 import json
+import os
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from http.client import HTTPException, HTTPMessage
+from http.client import HTTPException, HTTPMessage, HTTPResponse
 from typing import Any, NamedTuple
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
 from commonbrain_client.errors import BrainError, Problem, Unreachable
@@ -41,26 +44,61 @@ def send(
     *,
     body: dict[str, Any] | None = None,
     form: dict[str, str] | None = None,
+    file: tuple[str, bytes] | None = None,
     headers: dict[str, str] | None = None,
     timeout: float = TIMEOUT,
 ) -> Answer:
-    sent = {"Accept": "application/json", "User-Agent": "commonbrain-client", **(headers or {})}
-    data = urlencode(form).encode() if form else None
+    sent, data = dict(headers or {}), urlencode(form).encode() if form else None
     if body is not None:
         data, sent["Content-Type"] = json.dumps(body).encode(), "application/json"
-    parts = urlsplit(url)
-    opener = _opener(secure=parts.scheme == "https", direct=is_loopback(url))
+    if file:
+        data, sent["Content-Type"] = _multipart(*file)
+    with _reaching(url), _open(Request(url, data, sent, method=method), timeout) as response:
+        return _answer(response, url)
+
+
+def download(url: str, *, headers: dict[str, str], timeout: float) -> Iterator[bytes]:
+    """A refusal is raised at once. The file then comes a piece at a time."""
+    with _reaching(url):
+        response = _open(Request(url, headers=headers), timeout)
+        if response.status != 200 or "Content-Disposition" not in response.headers:
+            with response:
+                _answer(response, url)
+                raise _unexpected(response, url)
+
+    def pieces() -> Iterator[bytes]:
+        with _reaching(url), response:
+            while piece := response.read(2**16):
+                yield piece
+            if response.length:
+                raise HTTPException("the download was cut short")
+
+    return pieces()
+
+
+def _multipart(name: str, content: bytes) -> tuple[bytes, str]:
+    boundary, name = os.urandom(16).hex(), quote(name, errors="replace")
+    head = f"--{boundary}\r\nContent-Disposition: form-data; name=file; filename*=UTF-8''{name}\r\n\r\n"
+    return head.encode() + content + f"\r\n--{boundary}--\r\n".encode(), f"multipart/form-data; boundary={boundary}"
+
+
+@contextmanager
+def _reaching(url: str) -> Iterator[None]:
     try:
-        with opener.open(Request(url, data, sent, method=method), timeout=timeout) as response:
-            return _answer(response.status, response.headers, response.read(), parts.netloc)
+        yield
     except (OSError, HTTPException) as error:
-        raise Unreachable(f"No answer from {parts.netloc}: {getattr(error, 'reason', error)}") from error
+        raise Unreachable(f"No answer from {urlsplit(url).netloc}: {getattr(error, 'reason', error)}") from error
+
+
+def _open(request: Request, timeout: float) -> HTTPResponse:
+    return _opener(secure=request.type == "https", direct=is_loopback(request.full_url)).open(request, timeout=timeout)
 
 
 @cache
 def _opener(*, secure: bool, direct: bool) -> OpenerDirector:
     """It follows no redirect, which would take the token along, and loads certificates only for HTTPS."""
     opener = OpenerDirector()
+    opener.addheaders = [("Accept", "application/json"), ("User-Agent", "commonbrain-client")]
     opener.add_handler(HTTPSHandler(context=ssl.create_default_context()) if secure else HTTPHandler())
     if not direct:
         opener.add_handler(HTTPHandler() if secure else HTTPSHandler())  # a proxy may use the other scheme
@@ -68,16 +106,23 @@ def _opener(*, secure: bool, direct: bool) -> OpenerDirector:
     return opener
 
 
-def _answer(status: int, headers: HTTPMessage, content: bytes, host: str) -> Answer:
+def _answer(response: HTTPResponse, url: str) -> Answer:
+    status = response.status
     try:
-        body = json.loads(content or b"{}")
+        body = json.loads(response.read() or b"{}")
     except ValueError:
         body = None
     if isinstance(body, dict):
         if status < 300 or status == 304:
-            return Answer(status, headers, body)
+            return Answer(status, response.headers, body)
         # REST answers with RFC 9457's names, and OAuth with RFC 6749's.
         if code := body.get("code") or body.get("error"):
             raise Problem(status, str(code), str(body.get("detail") or body.get("error_description") or code), body)
-    advice = f"It points to {headers['Location']}." if "Location" in headers else "Is it a running Commonbrain?"
-    raise Problem(status, "unexpected_answer", f"{host} gave an unexpected answer ({status}). {advice}", {})
+    raise _unexpected(response, url)
+
+
+def _unexpected(response: HTTPResponse, url: str) -> Problem:
+    status, location = response.status, response.headers["Location"]
+    advice = f"It points to {location}." if location else "Is it a running Commonbrain?"
+    detail = f"{urlsplit(url).netloc} gave an unexpected answer ({status}). {advice}"
+    return Problem(status, "unexpected_answer", detail, {})

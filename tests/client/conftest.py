@@ -1,6 +1,6 @@
 import json
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -22,6 +22,34 @@ class Team:
     @cached_property
     def member(self):
         return Client(self.server.url, self.server.token(self.slug, role="member", scope="propose"))
+
+    @cached_property
+    def own(self):
+        """The member again, with the scope that lets a person decide about their own space."""
+        return Client(self.server.url, self.server.token(self.slug, role="member", agent="Own"))
+
+    @cached_property
+    def rest(self):
+        return self.server.api(self.admin.token)
+
+    @property
+    def members_agent(self):
+        spaces = self.server.api(self.member.token).get("/spaces").json()["results"]
+        return next(space["id"] for space in spaces if space["kind"] == "agent")
+
+    @contextmanager
+    def recalling(self, space="team", **settings):
+        self.rest.patch(f"/spaces/{space}/recall", json=settings).raise_for_status()
+        try:
+            yield
+        finally:
+            self.rest.patch(f"/spaces/{space}/recall", json=dict.fromkeys(settings)).raise_for_status()
+
+    def known(self, **filters):
+        return {fact["text"] for fact in self.admin.facts(**filters)}
+
+    def waiting(self):
+        return {proposal["text"] for proposal in self.admin.proposals()}
 
 
 @pytest.fixture(scope="module")

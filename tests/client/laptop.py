@@ -16,6 +16,8 @@ sys.exit(main())
 """
 # Long enough that a busy machine never decides a test.
 PATIENT = "--timeout=60"
+# Where a stand-in's facts are.
+PLACE = {"topic": "General", "kind": "fact", "space": "team"}
 
 
 class Laptop:
@@ -39,13 +41,13 @@ class Laptop:
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(arguments, status, out, err)
 
-    def json(self, *arguments, status=0):
-        return json.loads(self.run(*arguments, "--json", status=status).stdout)
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
 
     def shell(self, command, input=""):
         """As an AI tool runs a command from its settings."""
         options = {"env": self.environment, "capture_output": True, "text": True, "timeout": 120}
-        return json.loads(subprocess.run(command, shell=True, input=input, check=True, **options).stdout)
+        return json.loads(subprocess.run(command, shell=True, input=input, check=True, **options).stdout or "null")
 
     def use(self, url, token):
         self.environment |= {"COMMONBRAIN_URL": url, "COMMONBRAIN_TOKEN": token}

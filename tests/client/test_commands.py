@@ -7,6 +7,8 @@ from commonbrain_client.terminal import inert
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.client.laptop import PLACE
+
 
 def at_a_terminal(laptop, *arguments, typed):
     """Each entry of `typed` is a line for the next question, or a function that gives one."""
@@ -74,7 +76,7 @@ def test_review_goes_on_when_another_admin_decided_first(as_admin, team):
 
 
 def test_escape_codes_from_a_server_reach_the_terminal_as_text(laptop, stand_in):
-    fact = {"id": "1", "topic": "A\rB", "text": "\x1b[2J\x9b1m\nforged \u202e"}
+    fact = PLACE | {"id": "1", "topic": "A\rB", "text": "\x1b[2J\x9b1m\nforged \u202e"}
     laptop.use(stand_in(lambda path, body: (200, {"mode": "hybrid", "results": [fact]}, {})), "token")
     assert laptop.run("search", "x").stdout == "[A\\rB] \\x1b[2J\\x9b1m\\nforged \\u202e  (1)\n"
     assert laptop.run("search", "x", "--json").stdout.isascii()

@@ -5,7 +5,7 @@ import threading
 import pytest
 from commonbrain_client.hook.briefing import CHANGED, EMPTY, EXTRAS_OPENING, MOST_BYTES
 
-from tests.client.laptop import PATIENT, hook_input
+from tests.client.laptop import PATIENT, PLACE, hook_input
 from tests.support.server import eventually
 
 PRINTER = "E4417 means the label printer is out of ribbon."
@@ -70,7 +70,7 @@ def test_large_memory_adds_each_relevant_fact_once(as_member, large_memory):
 
 
 def test_message_is_sent_only_when_the_memory_is_larger_than_the_prompt(laptop, stand_in):
-    calls, prompt = [], {"text": "Facts", "facts": [], "omitted": 0, "results": []}
+    calls, prompt = [], {"text": "Facts", "facts": list("abcdefghij"), "omitted": 0, "results": []}
     laptop.use(stand_in(lambda path, body: calls.append((path, json.loads(body))) or (200, prompt, {})), "token")
     laptop.told("Private words")
     assert calls == [("/api/v1/prompt", {"chat": laptop.chat, "hook": True})]
@@ -81,8 +81,8 @@ def test_message_is_sent_only_when_the_memory_is_larger_than_the_prompt(laptop, 
 
 
 def test_facts_that_do_not_fit_beside_the_prompt_come_with_the_next_message(laptop, stand_in):
-    facts = [{"id": f"id-{n}", "version": 1, "topic": "T", "text": f"#{n} " + "仓" * 300} for n in range(8)]
-    answer = {"text": "x" * 6000, "facts": [], "omitted": 8, "results": facts}
+    facts = [{"id": f"id-{n}", "version": 1, "text": f"#{n} " + "仓" * 300} | PLACE for n in range(8)]
+    answer = {"text": "x" * 6000, "facts": list("abcdefgh"), "omitted": 8, "results": facts}
     laptop.use(stand_in(lambda path, body: (200, answer, {})), "token")
     first, second = laptop.told("Stock?"), laptop.told("Stock?")
     assert len(first.encode()) <= MOST_BYTES
@@ -129,7 +129,15 @@ def test_hook_imports_nothing_slow(as_member):
     report = as_member.run("hook", PATIENT, input=json.dumps(hook_input("codex"))).stderr
     imported = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert "commonbrain_client.hook.briefing" in imported
-    assert not imported & {"tomlkit", "filelock", "asyncio", "http.server", "commonbrain_client.commands"}
+    assert not imported & {
+        "tomlkit",
+        "filelock",
+        "asyncio",
+        "http.server",
+        "subprocess",
+        "zipfile",
+        "commonbrain_client.commands",
+    }
 
 
 def test_chat_is_told_of_a_fact_that_it_had_and_that_was_forgotten(as_member, team, server):
@@ -139,3 +147,37 @@ def test_chat_is_told_of_a_fact_that_it_had_and_that_was_forgotten(as_member, te
     eventually(lambda: admin.get(f"/facts/{fact['id']}/chats").json()["results"])
     team.admin.forget(fact["id"])
     assert "“The yard closes at nine.” no longer holds." in as_member.told("Hello")
+
+
+def test_extras_say_what_is_personal_a_procedure_or_in_doubt(as_member, team):
+    mine = team.own.add("My forklift is the blue one.", space="personal")
+    team.admin.add("Charge a forklift", kind="procedure", details="Plug it in.")
+    doubted = team.admin.add("A forklift lifts two tonnes.")
+    team.member.rate(doubted["id"], "outdated")
+    for text in ("The canteen is upstairs.", "Gloves are free.", "Bins go out on Tuesdays."):
+        team.admin.add(text, pinned=True)
+    with team.recalling(max_facts=3):
+        extras = as_member.told("forklift").partition(EXTRAS_OPENING)[2]
+    warning = team.member.fact(doubted["id"])["warning"]
+    team.own.forget(mine["id"])
+    assert set(extras.splitlines()[1:-1]) == {
+        "- (about the person in this chat) My forklift is the blue one.",
+        "- (a procedure: fetch it by name) Charge a forklift",
+        f"- (General) A forklift lifts two tonnes. {warning}",
+    }
+
+
+def test_agent_that_is_to_have_few_facts_gets_no_more_extras_than_that(as_member, team):
+    team.admin.add_many({"text": f"Crate {number} is full."} for number in range(12))
+    for text in ("The lift is slow.", "Helmets are yellow."):
+        team.admin.add(text, pinned=True)
+    with team.recalling(team.members_agent, max_facts=2):
+        assert as_member.told("Which crate is full?").count("Crate") == 2
+
+
+def test_paused_memory_gives_a_chat_no_fact_until_it_goes_on(as_member, team):
+    team.admin.add("The ramp is icy.")
+    with team.recalling(paused=True):
+        assert "icy" not in as_member.told() + as_member.told("Is the ramp icy?")
+        assert "paused" in as_member.run("prompt").stderr
+    assert "icy" in as_member.told("Go on")

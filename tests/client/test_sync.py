@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -29,12 +28,15 @@ def test_block_follows_the_memory_and_check_only_reports(as_member, team):
     assert b"gate" not in path.read_bytes()
 
 
-def test_only_the_teams_space_is_asked_for(laptop, stand_in):
-    asked = []
-    laptop.use(stand_in(lambda path, body: asked.append(json.loads(body)) or (200, {"text": "- A"}, {})), "token")
-    laptop.run("sync", "NEW.md")
-    assert asked == [{"space": "team"}]
-    assert "\n- A\n" in laptop.files()["NEW.md"]
+def test_only_the_teams_space_is_written_and_in_full(as_member, team):
+    long = f"Pallets are checked for {'cracks, ' * 40}and damp."
+    team.admin.add(long)
+    team.own.add("I take the early train.", space="personal")
+    assert "early train" in as_member.run("prompt").stdout
+    with team.recalling(format="index"):
+        as_member.run("sync", "NEW.md")
+    assert long in as_member.files()["NEW.md"]
+    assert "early train" not in as_member.files()["NEW.md"]
 
 
 @pytest.mark.parametrize("markers", [[BEGIN], [END], [END, BEGIN], [BEGIN, END, BEGIN, END]])

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
-from commonbrain_client.commands import account, memory, review, setup
+from commonbrain_client.commands import account, capture, memory, review, setup, transfer
 from commonbrain_client.connect.tools import TOOLS
 from commonbrain_client.hook.briefing import EVERY
-from commonbrain_client.shapes import Mode, Rating
+from commonbrain_client.shapes import ExportFormat, Mode, Rating
 
 SPACES = "team, personal, agent, or a group's name"
 
@@ -18,7 +18,7 @@ def parser() -> ArgumentParser:
     commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(run: Callable[[Namespace], int | None], summary: str, *, json: bool = False) -> ArgumentParser:
-        added = commands.add_parser(run.__name__, help=summary, description=summary)
+        added = commands.add_parser(run.__name__.rstrip("_"), help=summary, description=summary)
         added.set_defaults(run=run)
         if json:
             added.add_argument("--json", action="store_true", help="print the server's answer as JSON")
@@ -65,9 +65,32 @@ def parser() -> ArgumentParser:
     reviewing.add_argument("--version", type=int, help="the version that you read")
     reviewing.add_argument("--reason", help="told to the proposer of what you dismiss")
 
+    importing = command(transfer.import_, "bring in notes, spreadsheets or JSON (admin scope)", json=True)
+    source = importing.add_mutually_exclusive_group(required=True)
+    source.add_argument("paths", nargs="*", default=[], metavar="PATH", help="a file, a folder, or - for what is piped")
+    source.add_argument("--undo", metavar="ID", help="erase what an import added")
+    importing.add_argument("--dry-run", action="store_true", help="show what would become of each row")
+    importing.add_argument("--review", action="store_true", help="let the facts wait for approval")
+    importing.add_argument("--space", help=SPACES)
+
+    export = command(transfer.export, "download what you may see, or the team's archive (admin scope)")
+    export.add_argument("--format", choices=get_args(ExportFormat), default="markdown")
+    export.add_argument("--space", help=f"all, {SPACES}")
+    export.add_argument("-o", "--output", type=Path, metavar="FILE", help="instead of standard output")
+
+    capturing = command(capture.capture, "turn chats into proposals", json=True)
+    capturing.add_argument("paths", nargs="+", metavar="PATH", help="a transcript, a folder of logs, or -")
+    capturing.add_argument("--chat", help="your id for the conversation, instead of the log's own")
+    capturing.add_argument("--chat-title")
+
+    incognito = command(capture.incognito, "keep all your chats from capture, and delete their transcripts")
+    incognito.add_argument("--chat", metavar="ID", help="only this one")
+    incognito.add_argument("--off", action="store_true", help="allow capture again (admin scope)")
+
     connect = command(setup.connect, "give an AI tool the MCP server and the hooks")
     connect.add_argument("tool", choices=TOOLS)
     connect.add_argument("--every", type=_count, default=EVERY, metavar="N", help="repeat the prompt after N messages")
+    connect.add_argument("--capture", action="store_true", help="also send in each chat when it ends")
     connect.add_argument("--undo", action="store_true", help="take them out again")
     connect.add_argument("--dry-run", action="store_true", help="show the change without making it")
 

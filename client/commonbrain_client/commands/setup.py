@@ -10,10 +10,11 @@ from commonbrain_client.files import CONFIG_VARIABLE, config_folder, read_text, 
 from commonbrain_client.rules import with_block
 from commonbrain_client.signin.logins import TOKEN_VARIABLE, URL_VARIABLE, current_login, signed_in
 from commonbrain_client.terminal import say
+from commonbrain_client.transcripts import why_not_capture
 
 
 def connect(options: Namespace) -> None:
-    wiring = Wiring() if options.undo else _wiring(options.every)
+    wiring = Wiring() if options.undo else _wiring(options)
     setup = TOOLS[options.tool](wiring)
     # All are worked out first, so that a file that can't be parsed leaves the others alone too.
     changes = [(undoing if options.undo else connecting)(path, entries) for path, entries in setup.files.items()]
@@ -27,6 +28,8 @@ def connect(options: Namespace) -> None:
         say("", *setup.steps)
         if wiring.credential == "environment":
             say(f"It needs {URL_VARIABLE} and {TOKEN_VARIABLE} in its environment.")
+        if options.capture:
+            say(why_not_capture(signed_in()) or "What is said in each chat is sent to the server when the chat ends.")
         say(f"To take this back: brain connect {options.tool} --undo")
 
 
@@ -44,11 +47,12 @@ def sync(options: Namespace) -> int:
     return 0
 
 
-def _wiring(every: int) -> Wiring:
+def _wiring(options: Namespace) -> Wiring:
     require_agent_scope(signed_in())
     login = current_login()
     saved: Credential = "browser" if login.client_id else "saved token"
-    return Wiring(login.url, "environment" if os.environ.get(TOKEN_VARIABLE) else saved, _program(), every)
+    credential: Credential = "environment" if os.environ.get(TOKEN_VARIABLE) else saved
+    return Wiring(login.url, credential, _program(), options.every, options.capture)
 
 
 def _program() -> tuple[str, ...]:

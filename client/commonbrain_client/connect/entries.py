@@ -26,25 +26,31 @@ class ServerEntry(NamedTuple):
 
 
 class HookEntries(NamedTuple):
-    events: tuple[str, str]
-    entry: Settings
+    by_event: dict[str, Settings | None]  # None where there is to be none of ours
     required: Settings
 
     def add(self, settings: Settings) -> None:
         for key, value in self.required.items():
             settings.setdefault(key, value)
-        for event in self.events:
-            entries = _child(_child(settings, "hooks", dict), event, list)
-            if self.entry not in entries:
+        hooks = _child(settings, "hooks", dict)
+        for event, entry in self.by_event.items():
+            if entry is None:
+                _take_out(hooks, event, {})
+            elif entry not in (entries := _child(hooks, event, list)):
                 # Last, because Codex remembers by position which hooks the person trusts.
-                entries[:] = [*_without_ours(entries), self.entry]
+                entries[:] = [*_without_ours(entries), entry]
 
     def remove(self, settings: Settings, original: Settings) -> None:
         hooks = _child(settings, "hooks", dict)
-        for event in self.events:
-            hooks[event] = _without_ours(_child(hooks, event, list))
-            _prune(hooks, event, original.get("hooks", {}))
+        for event in self.by_event:
+            _take_out(hooks, event, original.get("hooks", {}))
         _prune(settings, "hooks", original)
+
+
+def _take_out(hooks: Settings, event: str, original: Settings) -> None:
+    if hooks.get(event):
+        hooks[event] = _without_ours(_child(hooks, event, list))
+        _prune(hooks, event, original)
 
 
 def _without_ours(entries: list[Any]) -> list[Any]:

@@ -14,6 +14,7 @@ from commonbrain_client.signin.tokens import mcp_address
 
 # The hook keeps a much shorter limit of its own. This one is for a machine too busy to start it.
 HOOK_TIMEOUT = 10
+END_TIMEOUT = 3  # Codex allows no more
 
 Credential = Literal["browser", "saved token", "environment"]
 
@@ -23,12 +24,16 @@ class Wiring(NamedTuple):
     credential: Credential = "browser"
     program: tuple[str, ...] = ("brain",)
     every: int = EVERY
+    capture: bool = False
 
     def hooks(self, tool: str, *, grouped: bool = True, **required: int) -> HookEntries:
-        every = [] if self.every == EVERY else [f"--every={self.every}"]
-        command = {"command": shlex.join([*self.program, "hook", tool, *every]), "timeout": HOOK_TIMEOUT}
-        entry: Settings = {"hooks": [{"type": "command", **command}]} if grouped else command
-        return HookEntries((FORMATS[tool].start, FORMATS[tool].message), entry, required)
+        def entry(options: list[str], timeout: int) -> Settings:
+            command = {"command": shlex.join([*self.program, "hook", tool, *options]), "timeout": timeout}
+            return {"hooks": [{"type": "command", **command}]} if grouped else command
+
+        format, briefing = FORMATS[tool], entry([] if self.every == EVERY else [f"--every={self.every}"], HOOK_TIMEOUT)
+        ending = entry(["--capture"], END_TIMEOUT) if self.capture else None
+        return HookEntries({format.start: briefing, format.message: briefing, format.end: ending}, required)
 
     @property
     def headers_command(self) -> str:
@@ -56,7 +61,7 @@ def _claude_code(wiring: Wiring) -> Setup:
 
 def _codex(wiring: Wiring) -> Setup:
     entry: Settings = {"url": mcp_address(wiring.url)}
-    steps = ["Start Codex again, run /hooks and trust the two new hooks: it runs none until you do."]
+    steps = ["Start Codex again, run /hooks and trust the new hooks: it runs none until you do."]
     if wiring.credential == "environment":
         entry["bearer_token_env_var"] = TOKEN_VARIABLE
     elif wiring.credential == "saved token":

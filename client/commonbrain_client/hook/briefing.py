@@ -34,7 +34,8 @@ def brief(client: Client, *, chat: str, message: str, given: Given | None, every
     if not prompt["omitted"] or not message.strip():
         return text, given
     extras: list[Found] = []
-    for fact in _relevant(client, chat, message):
+    # Recall settings that keep the prompt to a few facts hold for these too.
+    for fact in _relevant(client, chat, message, limit=min(MOST_EXTRAS, len(prompt["facts"]) or 1)):
         is_new = fact["id"] not in prompt["facts"] and _key(fact) not in given.extras
         if is_new and len(_with_extras(text, [*extras, fact]).encode()) <= MOST_BYTES:
             extras.append(fact)
@@ -55,12 +56,12 @@ def _with_notices(text: str, notices: list[str]) -> str:
     return text
 
 
-def _relevant(client: Client, chat: str, message: str) -> list[Found]:
+def _relevant(client: Client, chat: str, message: str, *, limit: int) -> list[Found]:
     if len(message) > QUERY_LENGTH:
         # The question comes before or after whatever was pasted.
         message = f"{message[: QUERY_LENGTH // 2]} {message[-QUERY_LENGTH // 2 :]}"
     try:
-        return client.search(message, limit=MOST_EXTRAS, chat=chat, hook=True)["results"]
+        return client.search(message, limit=limit, chat=chat, hook=True)["results"]
     except BrainError:
         return []  # the prompt is still worth giving
 

@@ -12,7 +12,13 @@ class Event(NamedTuple):
 class Format(NamedTuple):
     start: str
     message: str
+    end: str
     chat_field: str
+
+    def ended(self, sent: dict[str, Any]) -> tuple[str, str] | None:
+        """The chat and the path of its log. A chat that was not saved has none."""
+        chat, log = sent.get(self.chat_field), sent.get("transcript_path")
+        return (str(chat), str(log)) if sent.get("hook_event_name") == self.end and chat and log else None
 
     def event(self, sent: dict[str, Any]) -> Event | None:
         name, chat = sent.get("hook_event_name"), sent.get(self.chat_field)
@@ -30,6 +36,6 @@ class Format(NamedTuple):
         return None if self is CURSOR else {"systemMessage": text}
 
 
-CLAUDE_AND_CODEX = Format("SessionStart", "UserPromptSubmit", "session_id")
-CURSOR = Format("sessionStart", "beforeSubmitPrompt", "conversation_id")
+CLAUDE_AND_CODEX = Format("SessionStart", "UserPromptSubmit", "SessionEnd", "session_id")
+CURSOR = Format("sessionStart", "beforeSubmitPrompt", "sessionEnd", "conversation_id")
 FORMATS = {"claude-code": CLAUDE_AND_CODEX, "codex": CLAUDE_AND_CODEX, "cursor": CURSOR}

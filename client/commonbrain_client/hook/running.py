@@ -28,12 +28,18 @@ def run_hook(arguments: list[str]) -> int:
     parser.add_argument("tool", nargs="?", choices=FORMATS, help="answer only this tool's events")
     parser.add_argument("--every", type=int, default=EVERY, metavar="N", help="repeat the prompt after N messages")
     parser.add_argument("--timeout", type=float, default=TIME_LIMIT, metavar="SECONDS", help="give up after this long")
+    parser.add_argument("--capture", action="store_true", help="send in a chat that has ended")
     try:
         options = parser.parse_args(arguments)
         sent = json.loads(sys.stdin.buffer.read())
         for format in [FORMATS[options.tool]] if options.tool else FORMATS.values():
             if event := format.event(sent):
                 _answer(format, event, options)
+                break
+            if options.capture and (ended := format.ended(sent)):
+                from commonbrain_client.hook.ending import capture_later
+
+                capture_later(*ended)
                 break
     except SystemExit as stop:
         return 1 if stop.code else 0

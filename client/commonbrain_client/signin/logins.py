@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
@@ -71,18 +70,11 @@ def _path() -> Path:
 
 def _renew(url: str, refused: str) -> str:
     """A refresh token works once. A process of its own spends it, to save the next one even if this one is ended."""
-    import subprocess
+    from commonbrain_client.children import start_child
 
     login = saved_login()
     if login and login.token == refused and login.refresh_token:
-        child = subprocess.Popen(
-            [sys.executable, "-m", "commonbrain_client.signin.refreshing"],
-            cwd=Path(__file__).parents[2],  # -m imports from the working folder, which must not be someone's project
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        child = start_child("commonbrain_client.signin.refreshing")
         complaint, _ = child.communicate(refused.encode())
         if child.returncode:
             raise BrainError(f"The sign-in could not be renewed. {complaint.decode(errors='replace').strip()}")
