@@ -2,6 +2,8 @@
 
 const importForm = byId("import");
 const { file: chooser, text: pasted } = importForm.elements;
+const importStatus = importForm.querySelector("[role=status]");
+const atRest = importStatus.textContent;
 
 function preview() {
   const bytes = [...chooser.files].reduce((sum, { size }) => sum + size, 0);
@@ -12,7 +14,12 @@ function preview() {
 }
 
 chooser.addEventListener("change", preview);
-importForm.addEventListener("submit", () => (importForm.querySelector("[role=status]").textContent = "Reading…"));
+importForm.addEventListener("submit", () => (importStatus.textContent = "Reading…"));
+// After Back, the last file would still be chosen, and choosing it again would do nothing.
+window.addEventListener("pageshow", () => {
+  chooser.value = "";
+  importStatus.textContent = atRest;
+});
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
