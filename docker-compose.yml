@@ -12,11 +12,13 @@ x-app: &app
     REDIS_URL: redis://redis/0
     COMMONBRAIN_SECRET_KEY: ${COMMONBRAIN_SECRET_KEY:?put the output of openssl rand -hex 32 in .env}
     COMMONBRAIN_PUBLIC_URL: ${COMMONBRAIN_PUBLIC_URL:-http://127.0.0.1:8000}
+    COMMONBRAIN_LOG_FORMAT: ${COMMONBRAIN_LOG_FORMAT:-json}
   env_file:
     - path: .env
       required: false
   volumes:
     - models:/home/commonbrain/models
+    - backups:/backups
   depends_on:
     prepare: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
@@ -55,6 +57,24 @@ services:
     command: [scheduler, --alive-file, /tmp/alive]
     healthcheck: *alive
 
+  backups:
+    <<: *app
+    profiles: [backups]
+    command: [backup, --on-schedule]
+
+  caddy:
+    image: caddy:2-alpine
+    profiles: [https]
+    restart: unless-stopped
+    ports: ["80:80", "443:443", "443:443/udp"]
+    environment:
+      COMMONBRAIN_PUBLIC_URL: ${COMMONBRAIN_PUBLIC_URL:-https://localhost}
+      CADDY_OPTIONS: ${CADDY_OPTIONS:-}
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    depends_on: [web]
+
   postgres:
     image: pgvector/pgvector:pg18
     restart: unless-stopped
@@ -64,6 +84,7 @@ services:
       - --shared_buffers=256MB
       - --maintenance_work_mem=256MB
       - --random_page_cost=1.1
+      - --log_min_messages=log
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse
     environment:
@@ -85,5 +106,7 @@ services:
       interval: 5s
 
 volumes:
+  backups:
+  certificates:
   models:
   postgres:

@@ -11,8 +11,10 @@ handler = get_wsgi_application()
 from brain.connector.app import Connector  # noqa: E402  (these need Django set up)
 from commonbrain.bridge import Bridge  # noqa: E402
 from commonbrain.notes import writing_notes  # noqa: E402
+from commonbrain.operating.requests import observed  # noqa: E402
 
-django, connector = Bridge(handler), Connector()
+connector = Connector()
+django, mcp = observed(Bridge(handler)), observed(connector, route="/mcp")
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -24,4 +26,4 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "lifespan.shutdown.complete"})
     else:
         # Both spellings, since clients don't follow a redirect for a POST.
-        await (connector if scope["path"] in ("/mcp", "/mcp/") else django)(scope, receive, send)
+        await (mcp if scope["path"] in ("/mcp", "/mcp/") else django)(scope, receive, send)

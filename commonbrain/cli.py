@@ -26,6 +26,10 @@ usage: commonbrain COMMAND [--help]
   provision       Create a team, a member and an API token, and print the token
   reset-password  Print a link that lets a person choose a new password
   model           Say how the embedding model is; install it, cancel that, or retry
+  stats           Count people, agents, facts and disk
+  doctor          Check every part, and say how to mend what is wrong
+  backup          Write the whole database to one file
+  restore         Put a backup into this installation
   upkeep          Propose merges, better topics and summaries
   export-team     Write a team's archive
   import-team     Restore a team's archive from another server

@@ -23,7 +23,7 @@ class Chosen(NamedTuple):
 
 
 def read_embedding(env: environ.Env, *, local_model: str) -> Chosen:
-    given = partial(_given, env, _PREFIX)
+    given = partial(given_value, env, _PREFIX)
     provider = given("PROVIDER", "|".join(PROVIDERS), f"one of: {', '.join(PROVIDERS)}", "onnx")
     usual = Chosen("none")
     if provider == "none" or not local_model:
@@ -43,7 +43,7 @@ def read_background(env: environ.Env) -> tuple[str, str, str, float]:
 
 
 def _server(env: environ.Env, prefix: str, *, timeout: float) -> tuple[str, str, str, float]:
-    given = partial(_given, env, prefix)
+    given = partial(given_value, env, prefix)
     model = given("MODEL", ".+", "the model's name on that server")
     return (
         given("URL", r"https?://[^\s@?#]+", "an http or https address, with no password or query").rstrip("/"),
@@ -53,7 +53,7 @@ def _server(env: environ.Env, prefix: str, *, timeout: float) -> tuple[str, str,
     )
 
 
-def _given(env: environ.Env, prefix: str, name: str, pattern: str, wanted: str, default: object = "") -> str:
+def given_value(env: environ.Env, prefix: str, name: str, pattern: str, wanted: str, default: object = "") -> str:
     value = env.ENVIRON.get(prefix + name, "").strip() or str(default)
     if not re.fullmatch(pattern, value):
         raise ImproperlyConfigured(f"{prefix}{name} must be {wanted}.")

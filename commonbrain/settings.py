@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from commonbrain import folders, model_settings
+from commonbrain.operating.options import read_options
 
 env = environ.Env()
 
@@ -43,6 +44,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "commonbrain_session", "commonbrain_csrf"
 TRUSTED_PROXIES = env.list("COMMONBRAIN_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
 WEB_PROCESSES = env.int("COMMONBRAIN_WEB_PROCESSES", 1)
+OPERATING = read_options(env)
 
 # Postgres and Redis
 
@@ -204,6 +206,7 @@ INSTALLED_APPS = [
     "oauth2_provider",
 ]
 MIDDLEWARE = [
+    "commonbrain.operating.requests.note_route",
     "django.middleware.security.SecurityMiddleware",
     "foundation.middleware.page_policy",
     "django.middleware.common.CommonMiddleware",
@@ -272,9 +275,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "foundation.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+        "plain": {"()": "foundation.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"},
+        "json": {"()": "foundation.logs.JsonFormatter"},
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": OPERATING.log_format}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -7,6 +7,8 @@ urlpatterns = [
     path("api/v1/", include("brain.api.urls")),
     path("", RedirectView.as_view(pattern_name="memory"), name="home"),
     path("healthz", views.healthz, name="healthz"),
+    path("readyz", views.readyz, name="readyz"),
+    path("metrics", views.metrics, name="metrics"),
     path("", include("brain.web.urls")),
     path("", include("accounts.web.urls")),
     path("", include("accounts.oauth.urls")),

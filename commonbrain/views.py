@@ -1,19 +1,41 @@
-"""The health check, and the answers for requests that reach no view or break one."""
+"""The health checks, the metrics, and the answers for requests that reach no view or break one."""
 
 import sys
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import InterfaceError, OperationalError, connection
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.crypto import constant_time_compare
 
+from accounts.tokens import bearer_token
 from brain.api.problems import problem
+from commonbrain.operating.parts import parts_up
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Only Postgres is needed to serve, so the loss of another part must not make a balancer drop this server."""
+    down = [part for part, is_up in parts_up().items() if not is_up]
+    is_ready = "postgres" not in down
+    return JsonResponse({"ready": is_ready, "down": down}, status=200 if is_ready else 503)
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = settings.OPERATING.metrics_token
+    if not token:
+        raise Http404
+    if not constant_time_compare(bearer_token(request.headers.get("Authorization", "")), token):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    from commonbrain.operating.metrics import exposition
+
+    return HttpResponse(exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -14,7 +14,7 @@ from tests.support.chat_model import ChatModel
 from tests.support.model_server import ModelServer
 from tests.support.server import Server
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.scratch"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

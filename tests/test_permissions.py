@@ -213,6 +213,8 @@ ROWS = [
     ("GET", "/api/v1/docs", None, EVERYONE),
     ("GET", "/", None, EVERYONE),
     ("GET", "/healthz", None, EVERYONE),
+    ("GET", "/readyz", None, EVERYONE),
+    ("GET", "/metrics", None, set()),  # it has a token of its own
     ("GET", "/memory", None, PEOPLE),
     ("POST", "/memory/facts", {"text": "New"}, ADMINS),
     ("GET", "/memory/facts/{fact}", None, PEOPLE),

@@ -33,11 +33,11 @@ _EVERYONE = re.compile(r"@(?=channel|here|all|everyone)", re.IGNORECASE)
 
 def send_alerts() -> None:
     for channel in Alert.Channel:
-        for key in _owed(channel).values_list("id", flat=True):
+        for key in owed_alerts(channel).values_list("id", flat=True):
             _send(channel, key)
 
 
-def _owed(channel: Alert.Channel) -> QuerySet[Alert]:
+def owed_alerts(channel: Alert.Channel) -> QuerySet[Alert]:
     now = timezone.now()
     if channel == Alert.Channel.MAIL and not settings.SENDS_MAIL:
         return Alert.objects.none()
@@ -55,7 +55,7 @@ def _owed(channel: Alert.Channel) -> QuerySet[Alert]:
 
 def _send(channel: Alert.Channel, key: int) -> None:
     # Moving `not_before` on takes the alert, so that another worker leaves it, and a dead worker's comes round again.
-    if not _owed(channel).filter(id=key).update(not_before=timezone.now() + PACE[channel][1]):
+    if not owed_alerts(channel).filter(id=key).update(not_before=timezone.now() + PACE[channel][1]):
         return
     alert = Alert.objects.select_related("team__preferences").get(id=key)
     news = news_of(alert, shared_facts(alert.team))

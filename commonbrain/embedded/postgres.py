@@ -23,7 +23,8 @@ SETTINGS = {
     "max_parallel_maintenance_workers": 0,  # a parallel build needs more shared memory than containers give
     "random_page_cost": 1.1,
     "autovacuum_naptime": "10s",  # index-only scans need a vacuum after a load
-    # A failed statement or a constraint's detail would put a fact's text in the log.
+    # A statement, a constraint's detail or the error of a failed cast would put a fact's text in the log.
+    "log_min_messages": "log",
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
     "log_checkpoints": "off",

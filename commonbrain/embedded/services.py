@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -49,13 +49,24 @@ def start_services(supervisor: Supervisor) -> None:
 
 
 @contextmanager
-def database() -> Iterator[None]:
-    """For commands that must work whether or not `serve` is running."""
+def database() -> Iterator[bool]:
+    """For commands that must work whether or not `serve` is running. Gives True if it had to start Postgres."""
     with ExitStack() as running:
+        is_started_here = False
         if settings.EMBEDDED_POSTGRES:
             with suppress(FolderInUse):
                 start_services(running.enter_context(Supervisor(make_private(settings.DATA_DIR))))
-        yield
+                is_started_here = True
+        yield is_started_here
+
+
+def existing_database() -> AbstractContextManager[bool]:
+    """For commands that would mislead if a wrong folder got them a new, empty database."""
+    if settings.EMBEDDED_POSTGRES and not (settings.DATA_DIR / "postgres/data").exists():
+        raise CommandError(
+            f"There is no database in {settings.DATA_DIR}. Set COMMONBRAIN_DATA_DIR or DATABASE_URL as for `serve`."
+        )
+    return database()
 
 
 def await_database(*, seconds: float) -> None:

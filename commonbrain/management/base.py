@@ -32,9 +32,8 @@ def migrate() -> None:
     with connection.cursor() as cursor:
         # Two servers that start together take turns.
         cursor.execute("SELECT pg_advisory_lock(hashtext('migrate'))")
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            _require_pgvector()
+        if pending_migrations():
+            pgvector_version()
             print("Preparing the database...", file=sys.stderr)
             try:
                 call_command("migrate", verbosity=0)
@@ -46,14 +45,21 @@ def migrate() -> None:
         cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")
 
 
-def _require_pgvector() -> None:
+def pending_migrations() -> int:
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def pgvector_version() -> str:
+    """Refuses a Postgres whose pgvector is missing or too old."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT 1 FROM pg_available_extensions WHERE name = 'vector' "
-            "AND string_to_array(coalesce(installed_version, default_version), '.')::int[] >= '{0,8}'"
+            "SELECT version FROM pg_available_extensions, coalesce(installed_version, default_version) version "
+            "WHERE name = 'vector' AND string_to_array(version, '.')::int[] >= '{0,8}'"
         )
-        if not cursor.fetchone():
-            raise CommandError("This Postgres needs the pgvector extension, version 0.8 or later.")
+        if found := cursor.fetchone():
+            return found[0]
+    raise CommandError("This Postgres needs the pgvector extension, version 0.8 or later.")
 
 
 def system_actor(slug: str) -> Actor:

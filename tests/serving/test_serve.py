@@ -99,6 +99,8 @@ def test_ctrl_c_stops_every_child_and_commands_work_without_serve(own_server):
     assert not any(map(is_running, children))
     assert "Traceback" not in own_server.output
     assert re.fullmatch(r"cb_\w{40}", own_server.token("oak"))
+    doctor = own_server.run("doctor")
+    assert (doctor.returncode, re.findall(r"FAULT +(\w+)", doctor.stdout)) == (1, ["Server"])
 
 
 @pytest.mark.parametrize("children_too", [False, True])
@@ -175,6 +177,9 @@ def test_while_postgres_is_down_callers_get_a_503_and_serve_brings_it_back(own_s
     try:
         os.kill(child(own_server, "postgres"), signal.SIGQUIT)
         eventually(lambda: api.get("/facts").json().get("code") == "unavailable")
+        readiness = httpx2.get(f"{own_server.url}/readyz")
+        assert (readiness.status_code, readiness.json()["down"]) == (503, ["postgres"])
+        assert re.search(r"FAULT +Postgres.*postgres\.log", own_server.run("doctor").stdout)
     finally:
         own_server.process.send_signal(signal.SIGCONT)
     eventually(lambda: api.get("/facts").status_code == 200)

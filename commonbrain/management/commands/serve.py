@@ -1,5 +1,6 @@
 import http.client
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -47,8 +48,11 @@ class Command(ProductCommand):
                 notices.append("To let other machines in, set COMMONBRAIN_PUBLIC_URL to the address they will use.\n")
             connection.close()
 
-            webs = [_own_command("web", listener) for _ in range(settings.WEB_PROCESSES)]
-            supervisor.start(*webs, _own_command("worker"), _own_command("scheduler"))
+            if settings.OPERATING.metrics_token:
+                _share_metrics()
+            webs = [_own_command("web", listener=listener) for _ in range(settings.WEB_PROCESSES)]
+            backups = [_own_command("backup", "--on-schedule")] if settings.OPERATING.backup_folder else []
+            supervisor.start(*webs, _own_command("worker"), _own_command("scheduler"), *backups)
             supervisor.await_ready(webs[0], lambda: _answers(own_host, port))
             print(f"\nCommonbrain is running at {address}, with its data in {settings.DATA_DIR}.\n")
             if address != settings.PUBLIC_URL:
@@ -64,13 +68,20 @@ def _begin_stopping(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _own_command(name: str, listener: socket.socket | None = None) -> Child:
+def _share_metrics() -> None:
+    """Each web process counts in a file of its own there, and whichever is scraped adds them up."""
+    folder = settings.DATA_DIR / "metrics"
+    shutil.rmtree(folder, ignore_errors=True)
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(make_private(folder))
+
+
+def _own_command(name: str, *arguments: str, listener: socket.socket | None = None) -> Child:
     shared = [listener.fileno()] if listener else []
     # From a checkout the package is not installed, and the current folder must not shadow it.
     search_path = [str(Path(commonbrain.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
     return Child(
         name,
-        [sys.executable, "-P", "-m", "commonbrain", name, *(f"--socket={descriptor}" for descriptor in shared)],
+        [sys.executable, "-P", "-m", "commonbrain", name, *arguments, *(f"--socket={each}" for each in shared)],
         keep_open=shared,
         options={"env": os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}},
     )

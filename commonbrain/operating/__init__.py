@@ -1,0 +1,1 @@
+"""What the operator sees and keeps: health, figures and backups. No report holds a fact's text."""

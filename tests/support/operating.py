@@ -1,0 +1,5 @@
+from dataclasses import replace
+
+
+def choose(settings, **options):
+    settings.OPERATING = replace(settings.OPERATING, **options)
