@@ -32,7 +32,8 @@ class SayingInput(serializers.Serializer):
 
 class IncognitoInput(serializers.Serializer):
     on = serializers.BooleanField(default=True, help_text="Turning it off takes the admin scope.")
-    chat = inputs.Text("Your id for one conversation. Without it, all of yours.")
+    # Null is refused: a caller that lacks an id by mistake must not delete all their transcripts.
+    chat = serializers.CharField(required=False, help_text="Your id for one conversation. Without it, all of yours.")
 
 
 class Found(TypedDict):

@@ -115,7 +115,7 @@ class Imports(ImportEndpoint):
             form: Any = request.data
         except UnsupportedMediaType:
             raise Invalid("file", "Send it as multipart/form-data, in a field named file.") from None
-        asked = checked(ImportInput, request.query_params.dict() | form.dict())
+        asked = checked(ImportInput, request.query_params.dict() | dict(form.items()))
         asked["file"], asked["name"] = as_one_file(request.FILES.getlist("file"))
         return self.report(importing.start_import(self.actor, **asked), 202)
 

@@ -14,7 +14,7 @@ from brain.recall.similar import Similar, similar_facts, suggested_topic
 from brain.recall.spaces import Access, Spaces, keys_of
 from brain.text.drafts import DEFAULT_TOPIC, Kind
 from brain.text.fingerprints import fold_case
-from brain.text.relations import Relation
+from brain.text.relations import Relation, plainly_conflict
 from foundation.refusals import NotFound
 
 # Higher than for a card's hints: nobody asked, so a false alarm costs more.
@@ -47,8 +47,8 @@ def changes_for(access: Access, facts: Sequence[Fact]) -> list[Change]:
 
 
 def _changes(fact: Fact, others: list[Similar], rows: dict[UUID, Fact]) -> Iterator[Change]:
-    closest = max((other for other in others if other.id in rows), key=lambda other: other.similarity, default=None)
-    if closest and closest.relation in _KINDS and closest.similarity >= ALIKE:
+    telling = (other for other in others if other.id in rows and _is_worth_asking(fact, other))
+    if closest := max(telling, key=lambda other: other.similarity, default=None):
         older, newer = sorted([fact, rows[closest.id]], key=lambda each: each.id)
         wordings = newer.fingerprint + older.fingerprint
         yield Change(team_id=fact.team_id, kind=_KINDS[closest.relation], fact=newer, other=older, wordings=wordings)
@@ -58,6 +58,12 @@ def _changes(fact: Fact, others: list[Similar], rows: dict[UUID, Fact]) -> Itera
             yield Change(
                 team_id=fact.team_id, kind=Change.Kind.REFILE, fact=fact, topic=topic, wordings=fact.fingerprint
             )
+
+
+def _is_worth_asking(fact: Fact, other: Similar) -> bool:
+    if other.relation not in _KINDS or other.similarity < ALIKE:
+        return False
+    return other.relation == Relation.SAME or plainly_conflict(fact.text, other.text)
 
 
 def topics_to_draft_for(access: Access) -> list[tuple[int, str]]:

@@ -72,6 +72,20 @@ def relation(new_text: str, old_text: str, cosine: float) -> Relation:
     return Relation.SAME if cosine >= REWORDED and _is_rewording(new, old) else Relation.RELATED
 
 
+def plainly_conflict(text: str, other: str) -> bool:
+    """The same words, but for a "not", an opposite, or another name or figure.
+
+    Among thousands of facts that nobody offered as an update, any looser sign is nearly always wrong.
+    """
+    one, two = _meaningful(text), _meaningful(other)
+    if _is_negated(one) != _is_negated(two):
+        return _content(one) == _content(two)
+    swap = _swap(one, two)
+    if _trades_places(swap) or _keys(swap.new) | _keys(swap.old) in _OPPOSITES:
+        return True
+    return _gives_other_value(swap) and _each_has_own(swap.new, swap.old, *_PARTICULARS)
+
+
 def word_overlap(new_text: str, old_text: str) -> float:
     """Stands in for the cosine where there is no model."""
     new, old = _content(tokens(new_text)), _content(tokens(old_text))

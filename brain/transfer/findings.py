@@ -26,6 +26,7 @@ from brain.text.fingerprints import fingerprint, fold_case
 from brain.text.terms import WORD
 from brain.transfer.rows import excerpt_of
 from brain.transfer.transcripts import Turn, explicit_requests
+from brain.transfer.transcripts.requests import is_about_speaker
 from foundation.endpoints import CallFailed
 from foundation.refusals import Invalid, Refusal
 
@@ -107,7 +108,8 @@ def _grounded(answered: list[Lasting], users: list[str], *, asked: list[str]) ->
         quote = _bare(finding.quote.removeprefix("user: "))
         is_a_request = any(quote in other or other in quote for other in requested)
         if len(quote) >= FEWEST_QUOTED and any(quote in text for text in said) and not is_a_request:
-            yield finding
+            # A model's word is not enough to show admins what a person said of themselves.
+            yield finding.model_copy(update={"personal": finding.personal or is_about_speaker(finding.quote)})
 
 
 def _bare(text: str) -> str:

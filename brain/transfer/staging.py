@@ -13,7 +13,7 @@ from django.db import connection, transaction
 
 from accounts.actors import Actor
 from accounts.models import Scope
-from brain.models import Import
+from brain.models import Import, SpaceKind
 from brain.models.batches import FILE_NAME_LIMIT
 from brain.recall.spaces import Access, SpaceState, access_of
 from brain.transfer.readers import read_rows
@@ -87,9 +87,10 @@ def as_one_file(uploads: Sequence[Any]) -> tuple[IO[bytes], str]:
 
 
 def _space_for(access: Access, default: SpaceState, named: str) -> SpaceState | str:
-    """Or else why there is none. An import into one's own space stays there, whatever its rows say."""
+    """Or else why there is none. No row takes itself out of one's own space, or from the chosen one to the team's."""
     try:
-        return access.kept_space(named) if named and not default.is_personal else default
+        own = access.kept_space(named) if named and not default.is_personal else default
+        return default if own.kind == SpaceKind.TEAM else own
     except Refusal:
         return f"You can't add to a space called “{excerpt_of(named)}”. Make that group, or clear the row's space."
 

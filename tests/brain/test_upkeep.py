@@ -51,6 +51,16 @@ def test_it_proposes_a_merge_a_conflict_and_a_topic_and_changes_nothing_by_itsel
     assert (changes["refile"]["topic"], untidy.prompt(), run(untidy)) == ("Post", before, changes)
 
 
+def test_facts_that_merely_differ_are_no_conflict(cast):
+    alike = ["Imke is lactose intolerant", "Imke can't have dairy, as she is lactose intolerant"]
+    opposed = ["Contractors may use the VPN", "Contractors may not use the VPN"]
+    cast.admin.api.add_all([*alike, "Tomas likes green tea", "Tomas likes black tea", *opposed], topic="People")
+    index()
+    run(cast.admin.api)
+    changes = cast.admin.api.get("/changes").json()["results"]
+    assert [[fact["text"] for fact in change["facts"]] for change in changes] == [opposed[::-1]]
+
+
 def test_approving_merges_without_losing_a_pin_tags_or_details_and_can_keep_the_older(untidy):
     changes = run(untidy)
     merged = approve(untidy, changes["duplicate"]).json()

@@ -58,7 +58,9 @@ class DayOrders:
             date = _parse(value, self._day_first.get((record.place, field), False))
             return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
         except (ValueError, ArithmeticError):
-            raise Invalid("date", f"“{excerpt_of(value)}” can't be read as a whole date. {_FIX}") from None
+            raise Invalid(
+                "date" if field == "dated" else field, f"“{excerpt_of(value)}” can't be read as a whole date. {_FIX}"
+            ) from None
 
     def _shown(self, place: str, fields: list[str]) -> set[bool]:
         return {order for field in fields for order in self._seen.get((place, field), ()) if order is not None}

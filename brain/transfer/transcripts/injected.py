@@ -12,7 +12,8 @@ _CODEX_TAGS = (
     r"environment_context|user_instructions|INSTRUCTIONS|permissions instructions|turn_aborted|skill"
     r"|user_shell_command|subagent_notification|hook_prompt|recommended_plugins"
 )
-_TAGS = f"{_CLAUDE_CODE_TAGS}|{_CODEX_TAGS}"
+_CURSOR_TAGS = "timestamp|user_info|attached_files"
+_TAGS = f"{_CLAUDE_CODE_TAGS}|{_CODEX_TAGS}|{_CURSOR_TAGS}"
 
 # The hook is in the client, which the server doesn't import. A test holds the two to the same words.
 _MEMORY_OPENING = rf"(?:{OPENING.removeprefix('# ')}|More team memory, relevant to this message)"
@@ -33,6 +34,7 @@ _BLOCKS = re.compile(
             rf"(?:# )?{_MEMORY_OPENING}(?s:(?!{_MEMORY_OPENING}).)*?{_MEMORY_CLOSING}",
             r"^# AGENTS\.md instructions\b.*",
             r"^\[Request interrupted by user.*",
+            r"</?user_query>",  # Cursor wraps the person's own words
             *_HOOK_LINES,
         )
     ),

@@ -10,6 +10,8 @@ from foundation.refusals import Invalid
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _TEXT_PARTS = ("text", "input_text", "output_text")
+# Tools also log copies of whole requests, with injected text under the user's role.
+_SPOKEN_RECORDS = ("message", "user", "assistant", "attachment", "response_item")
 # Claude Code's marks on lines that the person neither typed nor was told.
 _NOT_SPOKEN = ("isMeta", "isSidechain", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
 
@@ -50,6 +52,8 @@ def _is_subagent(record: dict[str, Any]) -> bool:
 
 
 def _turn(record: dict[str, Any]) -> Turn | None:
+    if record.get("type", "message") not in _SPOKEN_RECORDS:
+        return None
     attachment = _inside(record, "attachment")
     origin = _inside(attachment or record, "origin").get("kind", "human")
     if origin != "human" or any(record.get(mark) for mark in _NOT_SPOKEN):
@@ -58,7 +62,7 @@ def _turn(record: dict[str, Any]) -> Turn | None:
         return Turn("user", _text(attachment.get("prompt")))  # typed while Claude Code was working
     # Codex repeats each message as an event, which is passed over.
     message = _inside(record, "payload" if record.get("type") == "response_item" else "message") or record
-    role = SPEAKERS.get(str(message.get("role")).lower())
+    role = SPEAKERS.get(str(message.get("role") or record.get("role")).lower())
     return Turn(role, _text(message.get("content"))) if role else None
 
 

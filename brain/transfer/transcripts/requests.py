@@ -23,15 +23,17 @@ _REQUEST = re.compile(
     rf"(?:^(?:[-*•] |\d+[.)] )?|; |, (?=(?:and |but |so )?please |(?:and|but|so) {_KEEP}))(?:{_FILLER}[,:]? ){{0,4}}"
     r"(?:(?P<polite>(?:can|could|would|will) you (?:please )?)|I(?: want| need|['’]d like| would like) you to )?"
     rf"(?:{_KEEP}(?:,? please)?(?:,? {_FOR_LATER})?(?:{_THEN}|(?= (?:we|I|our|my)\b))"
-    rf"|note {_FOR_LATER}{_THEN}|(?<=please )note{_THEN}|for future reference[:,](?: note that)?"
+    rf"|note {_FOR_LATER}{_THEN}|for future reference[:,](?: note that)?"
     rf"|(?:add|save) (?:this |it )?to (?:your |the team |team )?memory{_THEN}"
     r"|(?:remember|don['’]?t forget) to(?= (?:always|never) )) ",
     re.IGNORECASE,
 )
 # "Remember that time when ...", "remember that bug we had" and "remember, to close ..." state nothing.
+# "It is on Tuesdays" says nothing alone, and what holds today is part of the task at hand.
 _NO_STATEMENT = re.compile(
     r"(?:time|day|one|thing) (?:when|we|I|you|where)\b|(?:to|how|what|for me|for later|for next)\b"
     r"|(?!when|if|before|after|since|while|once|today|now)[a-z]+ (?:we|I|you) (?:had|saw|found|fixed|discussed)\b"
+    r"|(?i:it|this|that|they|these|those)(?: is| are| was| were|['’]s|['’]re)\b|.*\b(?i:today|tonight|right now)\b"
 )
 _ABOUT_THE_SPEAKER = re.compile(r"\b(?:I(?![/.-]\w)|i(?=[ '’])|[Mm]y|me|mine|myself)\b")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[,:]?")
@@ -50,6 +52,10 @@ def explicit_requests(turns: Iterable[Turn]) -> list[Request]:
             for request in filter(None, (_request(*sentence) for sentence in _sentences(turn.text))):
                 found.setdefault(fingerprint(request.text), request)
     return list(found.values())
+
+
+def is_about_speaker(said: str) -> bool:
+    return bool(_ABOUT_THE_SPEAKER.search(said))
 
 
 def _sentences(text: str) -> Iterator[tuple[str, str]]:
@@ -74,7 +80,7 @@ def _request(sentence: str, own_words: str) -> Request | None:
         return None
     if _NO_STATEMENT.match(statement):
         return None
-    return Request(_capitalised(statement), sentence, bool(_ABOUT_THE_SPEAKER.search(own_words[asked.end() :])))
+    return Request(_capitalised(statement), sentence, is_about_speaker(own_words[asked.end() :]))
 
 
 def _capitalised(statement: str) -> str:

@@ -185,3 +185,15 @@ def test_two_workers_never_propose_past_the_cap_or_twice(committed_cast):
     at_once(findings.release_held, findings.release_held)
     assert len(admin.texts("/proposals")) == 5
     assert sorted(Finding.objects.values_list("outcome", flat=True)) == ["held", *["pending"] * 8]
+
+
+def test_what_a_person_says_of_themselves_stays_theirs_whatever_the_model_says(cast, agent, chat_model):
+    chat_model.usual = {"facts": [{"quote": "I prefer short answers", "text": "Short answers are preferred."}]}
+    assert [each["personal"] for each in capture(agent, "User: I prefer short answers.")["findings"]] == [True]
+    assert cast.admin.api.texts("/proposals") == []
+
+
+@pytest.mark.parametrize("chat", [None, "", " "])
+def test_a_missing_chat_id_does_not_make_a_whole_person_incognito(agent, chat):
+    assert agent.post("/incognito", chat=chat).status_code == 400
+    assert capture(agent)["proposed"] == 1

@@ -188,3 +188,14 @@ def test_several_files_are_read_as_one_folder(cast):
     files[0].name, files[1].name = "MEMORY.md", "office.md"
     report = cast.admin.api.client.post("/api/v1/imports", {"file": files}).json()
     assert (counts(report), report["problems"][0]["place"]) == (("done", 1, 1, 0), "MEMORY.md")
+
+
+def test_a_row_cannot_widen_itself_from_the_chosen_space_to_the_team(cast):
+    cast.admin.api.post("/spaces", name="Lab")
+    cast.admin.api.imported("text,space\nAnswer in French,team", space="Lab")
+    assert (cast.admin.api.texts("/facts", space="Lab"), cast.member.api.lines()) == (["Answer in French"], [])
+
+
+def test_a_call_with_no_body_is_told_what_is_missing(cast):
+    response = cast.admin.api.client.generic("POST", "/api/v1/imports")
+    assert (response.status_code, "file" in response.json()["detail"]) == (400, True)

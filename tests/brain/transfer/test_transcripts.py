@@ -5,6 +5,7 @@ from commonbrain_client.hook import briefing
 
 from brain.transfer.transcripts import Request, Turn, explicit_requests, read_transcript
 from foundation.refusals import Invalid
+from tests.client.logs import RECORDS
 from tests.support.prompts import assemble, worded
 
 CHAT = [Turn("user", "Which courier?"), Turn("assistant", "Redwing.")]
@@ -96,6 +97,12 @@ def test_a_codex_rollout_keeps_only_what_was_said():
     assert read_transcript(rollout) == CHAT
 
 
+@pytest.mark.parametrize("tool", RECORDS)
+def test_each_tools_whole_log_gives_only_the_persons_words(tool):
+    turns = read_transcript("\n".join(map(json.dumps, RECORDS[tool]("c", ["First words", "More words"]))))
+    assert turns == [Turn("user", "First words"), Turn("user", "More words"), Turn("assistant", "Noted.")]
+
+
 def test_a_subagents_rollout_has_no_person_in_it():
     meta = {"type": "session_meta", "payload": {"source": {"subagent": "review"}}}
     assert read_transcript(json_lines(meta, codex("user", "Review this"))) == []
@@ -175,6 +182,10 @@ def test_a_statement_keeps_its_words(said, statement):
         "```\nRemember that our courier is Redwing.\n```",
         "`Remember that our courier is Redwing`",
         "Remember that.",
+        "Please note that the test is failing.",
+        "Remember: this is wrong, fix it",
+        "Remember that it's on Tuesdays.",
+        "Keep in mind that we need to finish this today.",
     ],
 )
 def test_what_is_not_a_request_gives_nothing(said):

@@ -93,13 +93,14 @@ class Wording:
 
     def _with_code(self, block: Block, text: str, asides: list[Block]) -> Passage:
         code = [each for each in asides if each.kind == "code"]
-        if code and text.endswith(":"):
-            quoted = [f"{text} {each}" for each in _quotations(code[0])] if len(code) == 1 else []
+        quoted = [f"{text} {each}" for each in _quotations(code[0])] if len(code) == 1 else []
+        fitting = [each for each in quoted if len(each) <= TEXT_LIMIT]
+        if fitting and (text.endswith(":") or code[0].language in _SHELLS):
+            text = fitting[0]
+        elif code and text.endswith(":"):
             # Several blocks may share one heading, and only the text tells facts apart.
             start = f", starting `{excerpt_of(code[0].text, 40)}`" if block.kind == "code" else ""
-            text = next(
-                (each for each in quoted if len(each) <= TEXT_LIMIT), f"{text} see the code in the details{start}"
-            )
+            text = f"{text} see the code in the details{start}"
         details = [fenced(each.text, each.language) if each.kind == "code" else plain(each.text) for each in asides]
         return self._passage(block, text, details)
 
