@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from datetime import timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -18,12 +19,24 @@ logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 12  # with doubling waits, a day and a half
 
 
+def send_team_mail(team_id: UUID, subject: str, body: str, addresses: list[str]) -> None:
+    """It is dropped if the team is deleted before it has gone."""
+    message = EmailMessage(subject, body, to=addresses)
+    vars(message)["team_id"] = team_id
+    message.send()
+
+
 class OutboxBackend(BaseEmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         if not settings.SENDS_MAIL:
             return 0
         OutgoingMail.objects.bulk_create(
-            OutgoingMail(recipient=recipient, subject=str(message.subject), body=str(message.body))
+            OutgoingMail(
+                team_id=vars(message).get("team_id"),
+                recipient=recipient,
+                subject=str(message.subject),
+                body=str(message.body),
+            )
             for message in email_messages
             for recipient in message.recipients()
         )

@@ -1,5 +1,6 @@
 from celery import shared_task
 from django.core.management import call_command
+from django.db import connection
 
 from accounts import mail
 from accounts.oauth.cleanup import clear_lapsed
@@ -15,3 +16,5 @@ def send_mail() -> None:
 def clear_expired() -> None:
     call_command("clearsessions")
     clear_lapsed()
+    with connection.cursor() as cursor:  # the limits' counts, which hold addresses. Django clears only a full cache.
+        cursor.execute("DELETE FROM foundation_cache WHERE expires < now()")

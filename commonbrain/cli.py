@@ -25,6 +25,12 @@ usage: commonbrain COMMAND [--help]
   serve           Run everything: web, worker, scheduler, and Postgres and Redis unless you have your own
   provision       Create a team, a member and an API token, and print the token
   reset-password  Print a link that lets a person choose a new password
+  sign-in-link    Print a link that signs a person in, even where single sign-on is required
+  reset-sso       Give an account to whoever next proves its address by single sign-on
+  remove-second-factor
+                  Let a person who has lost their codes sign in without one
+  delete-person   Delete an account, after saying what goes
+  delete-team     Delete a team, after saying what goes
   model           Say how the embedding model is; install it, cancel that, or retry
   stats           Count people, agents, facts and disk
   doctor          Check every part, and say how to mend what is wrong

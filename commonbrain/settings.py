@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from commonbrain import folders, model_settings
+from commonbrain import folders, model_settings, signin_settings
 from commonbrain.operating.options import read_options
 
 env = environ.Env()
@@ -160,7 +160,12 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
-ACCOUNT_RATE_LIMITS = {"register_client": "60/m/ip"}
+ACCOUNT_RATE_LIMITS = signin_settings.RATE_LIMITS
+OIDC = signin_settings.read_oidc(env)
+MFA_TOTP_ISSUER = f"Commonbrain ({_public.hostname})"
+MFA_TOTP_TOLERANCE = 1  # a code still works for half a minute after the app has moved on
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+SILENCED_SYSTEM_CHECKS = signin_settings.SILENCED_CHECKS
 
 OAUTH2_PROVIDER = {
     "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
@@ -173,6 +178,7 @@ OAUTH2_PROVIDER = {
     "OIDC_ISS_ENDPOINT": PUBLIC_URL,
     "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor", "vscode", "vscode-insiders", "windsurf", "zed"],
     "ALLOW_LOCALHOST_LOOPBACK": True,
+    "COMPLIANT_BCP_RFC9700_ACCESS_TOKEN_TRANSPORT": True,
     "CIMD_ENABLED": True,
     "CIMD_METADATA_FETCHER": "accounts.oauth.clients.MetadataFetcher",
     "CIMD_REGISTRATION_PERMISSION_CLASSES": ["accounts.oauth.clients.OnlyAtConsent"],
@@ -192,6 +198,8 @@ INSTALLED_APPS = [
     "foundation",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -216,8 +224,10 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.web.sessions.end_password_sessions",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "commonbrain.urls"
 APPEND_SLASH = False

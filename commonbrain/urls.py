@@ -17,4 +17,5 @@ urlpatterns = [
 handler400 = views.bad_request
 handler403 = views.forbidden
 handler404 = views.not_found
+handler429 = "accounts.web.sessions.too_many"  # for allauth
 handler500 = views.server_error

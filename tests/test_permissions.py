@@ -14,7 +14,7 @@ from django.test import Client
 from django.urls import get_resolver, resolve
 
 from accounts.actions import invitations
-from accounts.models import Connection
+from accounts.models import Connection, Team
 from brain.models import Capture, Change, Chat, Fact, Preferences
 from tests.support.cast import Api, Someone
 from tests.support.database import every_row
@@ -252,12 +252,21 @@ ROWS = [
     ("GET", "/api/v1/me", None, TOKENS),
     ("GET", "/account", None, PEOPLE),
     ("POST", "/account", {"name": "New"}, PEOPLE),
+    *(("GET", f"/account/{page}", None, PEOPLE) for page in ("sign-in-again", "second-factor", "recovery-codes/new")),
+    *((method, "/account/delete", {}, PEOPLE) for method in ("GET", "POST")),
+    *((method, "/team/delete", {"typed": "Lab"}, {"owner"}) for method in ("GET", "POST")),
+    *((method, "/agents/{agent}/delete", {"mark": "{agents_mark}"}, ADMINS) for method in ("GET", "POST")),
+    # These need a second factor or a provider; tests/accounts has them with one.
+    *(("GET", f"/account/{page}", None, set()) for page in ("second-factor/off", "recovery-codes")),
+    ("POST", "/sso/start", {}, set()),
+    ("GET", "/sso/callback", None, set()),
+    *((method, path, {}, EVERYONE) for path in ("/sso/link", "/sign-in/code") for method in ("GET", "POST")),
     ("GET", "/password/change", None, PEOPLE),
     ("GET", "/password/set", None, PEOPLE),
     *(("GET", path, None, EVERYONE) for path in ("/sign-in", "/sign-up", "/sign-out", "/account/inactive")),
     *(("GET", f"/password/{page}", None, EVERYONE) for page in ("forgotten", "sent", "done", "reset/a-b")),
     # These take a key, not a role; tests/accounts has them with the right one.
-    *((method, f"/{link}/wrong", {}, set()) for link in ("setup", "join") for method in ("GET", "POST")),
+    *((method, f"/{link}/wrong", {}, set()) for link in ("setup", "join", "enter") for method in ("GET", "POST")),
     ("GET", "/demo/wrong", None, set()),
     *(("POST", f"/oauth/{name}", {}, set()) for name in ("register", "token", "revoke")),
     *((method, "/oauth/authorize", {}, set()) for method in ("GET", "POST")),
@@ -281,6 +290,7 @@ class Stage:
         token = Connection.objects.get(membership=cast.colleague.membership)
         dismissed = cast.waiting("Oak's dismissed fact")
         cast.admin.api.dismiss(dismissed)
+        Team.objects.update(name="Lab")
         Preferences.objects.update(webhook_url="unusable", captures=True)
         fact = Fact.objects.get(uuid=cast.admin.api.add("Oak's known fact", tags=["tree"])["id"])
         change = Change.objects.create(
@@ -309,6 +319,7 @@ class Stage:
             "preview": cast.admin.api.upload("Oak's previewed waiting fact", dry_run=True).json()["id"],
             "proposal": cast.waiting("Oak's waiting fact"),
             "agent": token.agent_id,
+            "agents_mark": cast.admin.api.get(f"/spaces/{token.agent.space.uuid}/contents").json()["mark"],
             "colleagues_token": token.id,
             "colleague": cast.colleague.membership.id,
             "invitation": invitations.renew_team_link(cast.owner.actor).id,

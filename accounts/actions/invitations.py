@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core import signing
-from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models.functions import Now
 from django.template.loader import render_to_string
@@ -15,6 +14,7 @@ from accounts import directory
 from accounts.actions.people import accept_email, create_person
 from accounts.actions.teams import add_member
 from accounts.actors import Actor, team_transaction
+from accounts.mail import send_team_mail
 from accounts.models import Invitation, Membership, Person, Role, Team
 from foundation.links import public_link
 from foundation.refusals import Forbidden, Invalid, NotFound
@@ -44,7 +44,7 @@ def invite_people(actor: Actor, *, addresses: str, role: str) -> Invited:
                 body = render_to_string(
                     "accounts/invitation.txt", {"invitation": invitation, "link": link_to(invitation)}
                 )
-                send_mail(f"Join {team.name} on Commonbrain", body, None, [invitation.email])
+                send_team_mail(team.id, f"Join {team.name} on Commonbrain", body, [invitation.email])
     return Invited(invitations, [email for email in emails if email in present])
 
 

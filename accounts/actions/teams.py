@@ -2,14 +2,18 @@
 
 from uuid import UUID
 
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 
 from accounts import directory
 from accounts.actors import Actor, team_transaction
-from accounts.models import Membership, Person, Role, Scope, Team
+from accounts.models import Exclusion, Membership, Person, Role, Scope, Team
 from accounts.models.people import NAME_LIMIT
+from accounts.tokens import digest_of
 from foundation.refusals import Conflict, Forbidden, Invalid
 from foundation.text.intake import accept_name
 
@@ -20,6 +24,8 @@ HIGHEST_WAITING_LIMIT = 10_000
 def create_team(person: Person, *, name: str) -> Membership:
     name = accept_name("team_name", name, limit=NAME_LIMIT)
     slug = slugify(name)[:50] or "team"
+    if settings.OIDC and slug in settings.OIDC.domains.values() and not person.is_operator:
+        slug += "-team"  # or anyone could make the team that a domain's people are put in
     team, created = Team.objects.get_or_create(slug=slug, defaults={"name": name})
     if not created:
         team = Team.objects.create(slug=f"{slug}-{get_random_string(8).lower()}", name=name)
@@ -32,6 +38,7 @@ def add_member(team: Team, person: Person, role: str) -> Membership:
         raise Forbidden("The demo's accounts stay in the demo. Sign out, and use an account of your own.")
     membership, joined = Membership.objects.get_or_create(team=team, person=person, defaults={"role": role})
     if joined:
+        exclusions_of(team.id, person).delete()
         Actor.in_person(membership).event("member.joined", person.id, role=role).save()
     return membership
 
@@ -87,10 +94,26 @@ def end_membership(actor: Actor, membership_id: UUID) -> None:
     with team_transaction(actor):
         membership = removable_member(actor, membership_id)
         actor.event("member.removed", membership.person_id).save()
+        if membership.person_id != actor.person_id:
+            excluded = [Exclusion(team_id=actor.team_id, digest=digest) for digest in _digests(membership.person)]
+            Exclusion.objects.bulk_create(excluded, ignore_conflicts=True)
         membership.delete()
 
 
+def exclusions_of(team_id: UUID, person: Person) -> QuerySet[Exclusion]:
+    return Exclusion.objects.filter(team=team_id, digest__in=_digests(person))
+
+
+def is_last_owner(membership: Membership) -> bool:
+    owners = Membership.objects.filter(team_id=membership.team_id, role=Role.OWNER)
+    return membership.role == Role.OWNER and not owners.exclude(id=membership.id).exists()
+
+
+def _digests(person: Person) -> list[str]:
+    subjects = SocialAccount.objects.filter(user=person).values_list("provider", "uid")
+    return [digest_of(name) for name in (person.email, *map(" ".join, subjects))]
+
+
 def _keep_an_owner(leaving: Membership) -> None:
-    owners = Membership.objects.filter(team_id=leaving.team_id, role=Role.OWNER)
-    if leaving.role == Role.OWNER and not owners.exclude(id=leaving.id).exists():
+    if is_last_owner(leaving):
         raise Conflict("A team needs an owner. Make someone else an owner first.", code="last_owner")

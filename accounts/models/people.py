@@ -18,7 +18,7 @@ class Person(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=NAME_LIMIT, blank=True)
     is_active = models.BooleanField(default=True)
-    is_vouched_for = models.BooleanField(default=False, help_text="The operator made this account for this address.")
+    is_vouched_for = models.BooleanField(default=False, help_text="The operator or the provider says it is theirs.")
     is_operator = models.BooleanField(default=False, help_text="Used the set-up link.")
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -56,6 +56,16 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_membership_per_team", fields=["team", "person"])]
+
+
+class Exclusion(models.Model):
+    """Someone whom an admin removed, and whom their domain must not admit again. It outlives their account."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=64, help_text="Of their address, or of their subject at the provider.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_exclusion_per_digest", fields=["team", "digest"])]
 
 
 class Invitation(models.Model):

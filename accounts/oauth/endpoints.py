@@ -89,9 +89,9 @@ def server_metadata(request: HttpRequest) -> HttpResponse:
 @endpoint("POST")
 def register(request: HttpRequest) -> HttpResponse:
     if not ratelimit.consume(request, action="register_client"):
-        return _error(
-            "temporarily_unavailable", "Too many registrations from this address. Try again in a minute.", 429
-        )
+        response = _error("temporarily_unavailable", "Too many registrations from this address. Wait a minute.", 429)
+        response["Retry-After"] = 60
+        return response
     try:
         return JsonResponse(_register(json.loads(request.body)), status=201)
     except (ValueError, RecursionError):

@@ -23,6 +23,12 @@ class NewPersonForm(NameForm):
     )
 
 
+class PasswordForm(forms.Form):
+    password = forms.CharField(
+        strip=False, widget=forms.PasswordInput({"autocomplete": "current-password", "autofocus": True})
+    )
+
+
 class NewTeamForm(forms.Form):
     team_name = text_field("Team name", autocomplete="organization", autofocus=True)
 

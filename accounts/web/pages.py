@@ -5,7 +5,6 @@ from functools import cache, wraps
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
@@ -23,7 +22,7 @@ from accounts.rates import spend
 from foundation.refusals import Conflict, Refusal
 
 View = Callable[..., HttpResponse]
-_CURRENT_TEAM = "team"
+CURRENT_TEAM = "team"
 _zones = cache(available_timezones)
 
 
@@ -111,14 +110,13 @@ def memberships_of(request: HttpRequest) -> list[Membership]:
 def current_membership(request: HttpRequest) -> Membership | None:
     if not getattr(request, "user", None):  # DRF's pages, which know of no person
         return None
-    memberships, chosen = memberships_of(request), request.session.get(_CURRENT_TEAM)
+    memberships, chosen = memberships_of(request), request.session.get(CURRENT_TEAM)
     return max(memberships, key=lambda membership: str(membership.team_id) == chosen, default=None)
 
 
 def enter_team(request: HttpRequest, membership: Membership) -> HttpResponse:
-    """Signs the member in, and makes their team the current one."""
-    login(request, membership.person)
-    request.session[_CURRENT_TEAM] = str(membership.team_id)
+    """Makes one of their teams the current one, for someone who is signed in."""
+    request.session[CURRENT_TEAM] = str(membership.team_id)
     return redirect("memory")
 
 

@@ -1,4 +1,4 @@
-"""The team's people, invitations and settings, and one's own account."""
+"""The team's people, invitations and settings."""
 
 from uuid import UUID
 
@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts import directory
-from accounts.actions import invitations, people, teams
+from accounts.actions import invitations, teams
 from accounts.actors import Actor
-from accounts.models import Person, Role
-from accounts.web.forms import InviteForm, NameForm, TeamSettingsForm
-from accounts.web.pages import person_page, posted, render_form, team_page
+from accounts.models import Role
+from accounts.web.forms import InviteForm, TeamSettingsForm
+from accounts.web.pages import posted, render_form, team_page
 from foundation.forms import showing_refusals
 
 
@@ -75,14 +75,3 @@ def team_settings(request: HttpRequest, actor: Actor) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("team_settings")
     return render_form(request, "accounts/settings.html", form)
-
-
-@person_page("GET", "POST")
-def account(request: HttpRequest, person: Person) -> HttpResponse:
-    form = NameForm(posted(request), initial={"name": person.name})
-    if form.is_valid():
-        with showing_refusals(form):
-            people.rename(person, **form.cleaned_data)
-            messages.success(request, "Saved.")
-            return redirect("account")
-    return render_form(request, "accounts/account.html", form)

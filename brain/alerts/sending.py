@@ -6,13 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from accounts.mail import send_team_mail
 from accounts.models import Role
 from brain.alerts.news import News, news_of, shared_facts
 from brain.alerts.webhooks import Delivery, deliver
@@ -95,7 +95,8 @@ def _mail(alert: Alert, news: News) -> None:
 
 def _post(news: News, addresses: list[str]) -> None:
     links = {"queue_link": public_link("memory"), "alerts_link": public_link("alerts")}
-    send_mail(news.headline, render_to_string("brain/waiting.txt", {"news": news, **links}), None, addresses)
+    body = render_to_string("brain/waiting.txt", {"news": news, **links})
+    send_team_mail(news.team.id, news.headline, body, addresses)
 
 
 def _chat_message(news: News) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Model, Q
 
-from accounts.models import Agent, AuditEvent, Membership, Person, Team, Usage
+from accounts.models import Agent, AuditEvent, Exclusion, Membership, Person, Team, Usage
 from brain import models
 
 FORMAT, VERSION = "commonbrain-archive", 1
@@ -46,6 +46,7 @@ TABLES = {
         Person, "id email name", _people, "password last_login is_active is_vouched_for is_operator is_demo created_at"
     ),
     "membership": Table(Membership, "id person role mail_when_waiting is_incognito created_at", _of_team),
+    "exclusion": Table(Exclusion, "digest", _of_team),
     "agent": Table(Agent, "id name created_at", _of_team),
     "usage": Table(Usage, "agent person last_call_at last_recall_at", lambda team: Q(agent__team=team)),
     "preferences": Table(models.Preferences, "gaps_since captures upkeeps", _of_team, "webhook_url webhook_secret"),

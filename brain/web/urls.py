@@ -2,6 +2,7 @@ from django.urls import path
 
 from brain.web import (
     captures,
+    deleting,
     facts,
     mapping,
     memory,
@@ -67,6 +68,9 @@ urlpatterns = [
     path("chats", records.all_chats, name="chats"),
     path("chats/<uuid:id>", records.one_chat, name="chat"),
     path("agents/<uuid:id>", team.agent, name="agent"),
+    path("agents/<uuid:id>/delete", deleting.delete_agent, name="delete_agent"),
+    path("account/delete", deleting.delete_account, name="delete_account"),
+    path("team/delete", deleting.delete_team, name="delete_team"),
     path("team/audit", records.audit, name="audit"),
     path("team/alerts", preferences.alerts, name="alerts"),
     path("team/alerts/mail", preferences.switch_mail, name="switch_mail"),

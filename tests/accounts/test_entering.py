@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -125,9 +124,11 @@ def test_a_reset_link_from_the_command_line_works_once_and_ends_other_sign_ins(c
     assert signed_in.url == "/memory"
 
 
-def test_guessing_passwords_is_cut_short(cast, client):
-    pages = [client.post("/sign-in", {"login": cast.member.person.email, "password": "wrong"}).text for _ in range(7)]
-    assert re.search("Too many failed", pages[-1])
+def test_a_used_setup_link_stays_used_when_its_owners_account_goes(db, client):
+    link = path_of(setup_link())
+    client.post(link, {**NEWCOMER, "team_name": "Oak Lab"})
+    Person.objects.all().delete()
+    assert (Client().get(link).status_code, Client().get(path_of(setup_link())).status_code) == (404, 200)
 
 
 def test_the_demo_is_made_once_and_deleted_in_one_step(cast, client):

@@ -11,7 +11,7 @@ PLAIN_PAGES = """
     memory memory?view=graph memory?view=list&q=cap memory?space=personal memory/new memory/new?kind=procedure
     memory/topics memory/proposals/mine memory/past memory/gaps memory/upkeep spaces spaces/team/recall spaces/personal
     imports captures chats team team/audit team/alerts team/settings team/invitations teams/new connect tokens account
-    password/change nothing-here
+    account/delete account/second-factor team/delete password/change nothing-here
 """
 
 
@@ -47,6 +47,7 @@ def lived_in(server, team):
         *(f"memory/facts/{fact}{part}" for part in ("", "/edit", "/forget", "/erase", "/ratings")),
         *(f"spaces/{group}{part}" for part in ("", "/clear?how=delete")),
         *(f"agents/{ids['agent']}?show={show}" for show in ("text", "in")),
+        f"agents/{ids['agent']}/delete",
         f"memory/topics?space={group}",
         f"memory/proposals/{proposal}/edit",
         f"memory/forget?agent={ids['agent']}",

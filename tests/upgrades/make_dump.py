@@ -11,6 +11,7 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken
 
 from accounts.actions.invitations import invite_people
+from accounts.models import Exclusion
 from brain.actions import notebook
 from brain.actions.upkeep import run_upkeep
 from brain.embeddings.state import model_state
@@ -46,6 +47,7 @@ def test_make_this_versions_dump(committed_cast, chat_model, settings):
     tokens = {"admin": cast.admin.api.token, "member": cast.member.own_api.token, "connector": connected}
     tokens["outsider"] = cast.outsider.api.token
     model_state()
+    Exclusion.objects.create(team=cast.admin.team, digest="0" * 64)
 
     models = apps.get_models(include_auto_created=True)
     ours = [model for model in models if model._meta.app_label in ("accounts", "brain")]

@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 
 from accounts.actors import Actor
-from accounts.models import Person, Team
+from accounts.models import Exclusion, Person, Team
 from brain.actions.notebook import write_notes
 from brain.tasks import run_upkeep
 from brain.transfer.archiving import archive_lines, restore_archive
@@ -26,6 +26,7 @@ def lived_in(cast):
     """A team with a row in every table of its archive."""
     admin, member = cast.admin.api, cast.member.api
     cast.group("Lab", reviewers=[cast.colleague])
+    Exclusion.objects.create(team=cast.admin.team, digest="0" * 64)
     old = admin.add("Our courier is Redwing", topic="Post", tags=["vans"], details="=SUM(A1)")
     new = cast.waiting(
         "Our courier is now Bluefin", corrects=old["id"], chat="c", chat_title="Parcels", quote="We moved"
