@@ -27,6 +27,12 @@ class Text(serializers.CharField):
         return super().validate_empty_values(data)
 
 
+class Moment(serializers.DateTimeField):
+    def __init__(self, help_text: str) -> None:
+        refusals = {"invalid": "Give a date such as 2026-03-31, or a time such as 2026-03-31T17:00:00Z."}
+        super().__init__(help_text=help_text, required=False, allow_null=True, error_messages=refusals)
+
+
 class SpaceInput(serializers.Serializer):
     space = Text("`team`, `personal`, `agent` (the caller's), `agent:NAME`, a group's name, or an id.")
 
@@ -36,8 +42,8 @@ class ContentInput(SpaceInput):
     topic = Text(f"Up to {TOPIC_LIMIT} characters; {DEFAULT_TOPIC} by default.")
     details = Text(f"Up to {DETAILS_LIMIT:,} characters. Searched and fetched, never in a prompt.")
     tags = serializers.ListField(child=Text("A tag.", required=True), required=False, max_length=MOST_TAGS)
-    ends_at = serializers.DateTimeField(required=False, allow_null=True, help_text="When it leaves the prompt.")
-    review_at = serializers.DateTimeField(required=False, allow_null=True, help_text="When admins are asked about it.")
+    ends_at = Moment("When it leaves the prompt.")
+    review_at = Moment("When admins are asked about it.")
 
 
 class KindInput(serializers.Serializer):

@@ -12,7 +12,7 @@ def test_fetch_gives_details_by_an_id_its_start_or_a_procedures_name(as_admin):
 
 def test_outdated_rating_warns_and_its_correction_waits(as_member, team):
     id = team.admin.add("The till opens with key 3.")["id"]
-    assert "warning" not in as_member.json("rate", id, "helpful")
+    assert "warning" not in as_member.json("rate", id[:8], "helpful")
     rated = as_member.json("rate", id, "outdated", "--note=New lock", "--correction=The till opens with key 9.")
     assert rated["warning"] in as_member.run("search", "till").stdout
     assert team.waiting() == {"The till opens with key 9."}

@@ -30,7 +30,9 @@ def fetch(options: Namespace) -> None:
 
 
 def rate(options: Namespace) -> None:
-    fact = signed_in().rate(options.id, options.rating, note=options.note, correction=options.correction)
+    brain = signed_in()
+    id = options.id if "-" in options.id else brain.fetch(options.id)["id"]  # a prompt gives only an id's start
+    fact = brain.rate(id, options.rating, note=options.note, correction=options.correction)
     show(fact, [f"Noted: {_line(fact)}"], as_json=options.json)
     note_masked(fact["masked"])
 
