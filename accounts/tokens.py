@@ -1,6 +1,7 @@
 """What a bearer token looks like, and whose it is."""
 
 import hashlib
+from typing import Any
 
 from django.db.models.functions import Now
 from django.utils.crypto import get_random_string
@@ -14,7 +15,8 @@ from foundation.sql import fetch_prepared
 API_PREFIX, ACCESS_PREFIX, REFRESH_PREFIX = "cb_", "cba_", "cbr_"
 
 _HOLDER = """
-    SELECT m.team_id, m.person_id, m.role, {scope}, c.agent_id, c.id, c.last_used_at > now() - interval '1 minute'
+    SELECT m.team_id, m.person_id, m.role, {scope}, c.agent_id, c.id, c.last_used_at > now() - interval '1 minute',
+        ({{along}})
     FROM accounts_connection c
     JOIN accounts_membership m ON m.id = c.membership_id
     JOIN accounts_person p ON p.id = m.person_id AND p.is_active
@@ -47,13 +49,16 @@ def bearer_token(authorization: str) -> str:
     return secret.strip() if scheme.lower() == "bearer" else ""
 
 
-def actor_for_token(secret: str) -> Actor | None:
+def holder_of(secret: str, *, along: str) -> tuple[Actor, Any] | None:
+    """With the value of a subquery over the membership `m` and the connection `c`, which saves its caller a trip."""
     statement = _BY_ACCESS_TOKEN if secret.startswith(ACCESS_PREFIX) else _BY_API_TOKEN
-    for *holder, connection_id, used_just_now in fetch_prepared(statement, [digest_of(secret)]):
+    for *holder, connection_id, used_just_now, value in fetch_prepared(
+        statement.format(along=along), [digest_of(secret)]
+    ):
         actor = Actor(*holder)
         spend(actor, token=connection_id)
         if not used_just_now:
             Connection.objects.filter(id=connection_id).update(last_used_at=Now())
             note_call(actor)
-        return actor
+        return actor, value
     return None

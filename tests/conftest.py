@@ -1,6 +1,7 @@
 import hypothesis
 import pytest
 from django.conf import settings as django_settings
+from django.core.cache import cache
 
 from brain.actions import notebook
 from brain.embeddings import model, remote, reviewing
@@ -52,12 +53,14 @@ def chat_model(settings):
 
 @pytest.fixture
 def cast(db):
+    cache.clear()  # its table is no model's, so what a test with commits left there stays
     return Cast()
 
 
 @pytest.fixture
 def committed_cast(transactional_db):
     """For tests with threads, or with statements that can't run inside a transaction."""
+    cache.clear()
     return Cast()
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from datetime import datetime, timedelta
+from itertools import groupby
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -84,8 +85,8 @@ def has_notes() -> bool:
 def write_notes() -> None:
     given, gaps = [_given.popleft() for _ in range(len(_given))], [_gaps.popleft() for _ in range(len(_gaps))]
     with connection.cursor() as cursor:
-        if given:
-            cursor.execute(_ADD_RECEIPTS, [orjson.dumps(given).decode()])
+        if calls := [call for call, _repeats in groupby(given)]:
+            cursor.execute(_ADD_RECEIPTS, [orjson.dumps(calls).decode()])
         for team, text, asked_at in gaps:
             cursor.execute(_ADD_GAP, [uuid4(), asked_at.date(), fingerprint(text), text, team, asked_at])
 

@@ -18,7 +18,7 @@ from brain.recall.facts import fact_called
 from brain.recall.filters import EVERYTHING, Only
 from brain.recall.prompt import make_prompt
 from brain.recall.search import Mode, Results, accept_query, search_facts, search_with
-from brain.recall.spaces import EVERY_SPACE, Access, access_of, keys_of
+from brain.recall.spaces import EVERY_SPACE, Access, access_of, access_on_arrival, keys_of
 from brain.recall.stock import is_in_force
 from brain.text.chats import chat_key, is_named
 from brain.text.prompts import Prompt
@@ -75,7 +75,7 @@ class Retraction:
 def serve_prompt(
     actor: Actor, *, chat: str = "", chat_is_new: bool = False, **asked: Any
 ) -> tuple[Access, Prompt, list[Retraction]]:
-    access = access_of(actor)
+    access = access_on_arrival(actor)
     prompt = make_prompt(access, **asked).prompt
     retractions = [] if chat_is_new else take_retractions(actor, chat, access)
     note_recall(actor)
@@ -90,7 +90,7 @@ def serve_search(
 
     So its search is never a gap, and finds only what may be in a prompt.
     """
-    access = access_of(actor)
+    access = access_on_arrival(actor)
     results = search_with(access, query=query, **options)
     if hook:
         now, least = timezone.now(), access.recall.min_relevance

@@ -6,7 +6,8 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from accounts.actors import Actor
-from accounts.tokens import actor_for_token, bearer_token
+from accounts.tokens import bearer_token
+from brain.recall.spaces import actor_for_token
 
 
 class BearerToken(BaseAuthentication):

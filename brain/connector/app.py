@@ -16,9 +16,10 @@ from accounts.actors import Actor
 from accounts.models import Scope
 from accounts.oauth.resources import origin_at, own_origins
 from accounts.oauth.validator import SCOPES
-from accounts.tokens import actor_for_token, bearer_token
+from accounts.tokens import bearer_token
 from brain.connector.calls import call_tool
 from brain.connector.tools import INSTRUCTIONS, TOOLS
+from brain.recall.spaces import actor_for_token
 from foundation.refusals import TooOften
 from foundation.threads import on_thread
 

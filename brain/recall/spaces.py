@@ -1,13 +1,14 @@
 """What an actor may do in which space. Every read and write of the memory starts here."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from accounts.actors import Actor
 from accounts.models import Scope
+from accounts.tokens import holder_of
 from brain.models import SpaceKind
 from brain.text.fingerprints import fold_case
 from brain.text.settings import FADE_DAYS, Recall, overridden
@@ -17,21 +18,36 @@ from foundation.sql import fetch_prepared
 EVERY_SPACE = "all"
 ONLY_ADMINS = "Only the team's admins can do this."
 
-# Nobody else's personal space is even read.
+# Nobody else's personal space is even read. As one text, the answer is a quick key for a cache.
 _SPACES = """
-    WITH seat AS MATERIALIZED (
-        SELECT space_id, is_reviewer FROM brain_seat WHERE membership_id = (
-            SELECT id FROM accounts_membership WHERE team_id = %(team)s AND person_id = %(person)s
-        )
-    )
-    SELECT id, uuid, revision, known, graph_model, kind, name, settings::text, is_drawn, is_reviewer FROM (
-        SELECT * FROM brain_space WHERE team_id = %(team)s AND person_id IS NULL
-        UNION ALL SELECT * FROM brain_space WHERE team_id = %(team)s AND person_id = %(person)s
+    WITH seat AS MATERIALIZED (SELECT space_id, is_reviewer FROM brain_seat WHERE membership_id = {membership})
+    SELECT json_agg(
+        json_build_array(id, uuid, revision, known, graph_model, kind, name, settings, is_drawn, is_reviewer)
+    )::text FROM (
+        SELECT * FROM brain_space WHERE team_id = {team} AND person_id IS NULL
+        UNION ALL SELECT * FROM brain_space WHERE team_id = {team} AND person_id = {person}
     ) space
     LEFT JOIN seat ON seat.space_id = space.id,
-    LATERAL (SELECT kind IN ('team', 'personal') OR space_id IS NOT NULL OR agent_id = %(agent)s AS is_drawn) drawn
-    WHERE is_drawn OR %(sees_all)s
+    LATERAL (SELECT kind IN ('team', 'personal') OR space_id IS NOT NULL OR agent_id = {agent} AS is_drawn) drawn
+    WHERE is_drawn OR {may_see_more}
 """
+_OF_ACTOR = _SPACES.format(
+    membership="(SELECT id FROM accounts_membership WHERE team_id = %(team)s AND person_id = %(person)s)",
+    team="%(team)s",
+    person="%(person)s",
+    agent="%(agent)s",
+    may_see_more="%(sees_all)s",
+)
+_OF_TOKEN = _SPACES.format(
+    membership="m.id", team="m.team_id", person="m.person_id", agent="c.agent_id", may_see_more="c.scope = 'admin'"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Caller(Actor):
+    """An actor with their spaces as they stood when this request's token was checked."""
+
+    spaces: str | None = field(default=None, compare=False, repr=False)
 
 
 class SpaceState(NamedTuple):
@@ -114,10 +130,21 @@ class Access:
             raise Conflict("An admin has paused the memory. Go on without it.", code="paused")
 
 
+def actor_for_token(secret: str) -> Caller | None:
+    if not (found := holder_of(secret, along=_OF_TOKEN)):
+        return None
+    actor, spaces = found
+    return Caller(actor.team_id, actor.person_id, actor.role, actor.scope, actor.agent_id, spaces)
+
+
 def access_of(actor: Actor) -> Access:
-    sees_all = actor.is_admin or actor.is_system
-    who = {"team": actor.team_id, "person": actor.person_id, "agent": actor.agent_id, "sees_all": sees_all}
-    return _access(actor, tuple(fetch_prepared(_SPACES, who)))
+    who = {"team": actor.team_id, "person": actor.person_id, "agent": actor.agent_id, "sees_all": _sees_all(actor)}
+    return _access(actor, fetch_prepared(_OF_ACTOR, who)[0][0])
+
+
+def access_on_arrival(actor: Actor) -> Access:
+    """For a request that has changed nothing. It saves a trip to Postgres, a twentieth of a search's time."""
+    return _access(actor, actor.spaces) if isinstance(actor, Caller) else access_of(actor)
 
 
 def visible_spaces(actor: Actor) -> Spaces:
@@ -132,17 +159,24 @@ def known_in(spaces: Spaces) -> int:
     return sum(space.known for space in spaces)
 
 
+def _sees_all(actor: Actor) -> bool:
+    return actor.is_admin or actor.is_system
+
+
 @lru_cache(maxsize=1024)
-def _access(actor: Actor, rows: tuple[tuple[Any, ...], ...]) -> Access:
-    order = list(SpaceKind)
+def _access(actor: Actor, spaces: str | None) -> Access:
+    order, rows = list(SpaceKind), json.loads(spaces or "[]")
+    rows.sort(key=lambda row: (order.index(row[5]), row[6].lower()))
     visible, drawn, reviewed, kept = [], [], [], []
     settings: dict[str, Any] = {}
     is_paused = False
-    for *state, chosen, is_drawn, is_reviewer in sorted(rows, key=lambda row: (order.index(row[5]), row[6].lower())):
-        visible.append(space := SpaceState(*state))
+    for key, id, *state, chosen, is_drawn, is_reviewer in rows:
+        if not (is_drawn or _sees_all(actor)):
+            continue
+        visible.append(space := SpaceState(key, UUID(id), *state))
         if is_drawn:
             drawn.append(space)
-            settings |= json.loads(chosen)
+            settings |= chosen
             is_paused = is_paused or bool(settings.get("paused") and actor.agent_id)
         if actor.scope == Scope.ADMIN and (actor.is_admin or space.is_personal):
             kept.append(space)

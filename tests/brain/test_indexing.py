@@ -130,7 +130,7 @@ def test_a_large_space_is_searched_by_its_graph_and_a_small_one_beside_it_exactl
         cursor.execute("SELECT statement FROM pg_prepared_statements WHERE statement LIKE '%::halfvec(384)%'")
         cursor.execute(f"EXPLAIN (GENERIC_PLAN) {cursor.fetchall()[-1][0]}")
         plan = "\n".join(line for (line,) in cursor.fetchall())
-    assert len(queries) == 4  # the token, the spaces, the terms and the candidates
+    assert len(queries) == 3  # the token with its spaces, the terms and the candidates
     assert f"Index Scan using {graph_names()[0]}" in plan
     assert "Seq Scan" not in plan
 

@@ -73,6 +73,17 @@ def test_twenty_mixed_proposals_are_cleared_with_at_most_two_keys_each(team):
     }
 
 
+def test_a_card_comes_back_when_undo_overtakes_the_queues_refresh(team):
+    team.propose("One")
+    page = team.sign_in()
+    page.route(lambda url: "state=" in url, lambda route: route.abort())
+    card(page, "One").get_by_role("button", name="Dismiss").click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    page.unroute_all()
+    expect(card(page, "One")).to_be_visible()
+
+
 def test_undo_bulk_and_live_updates_leave_an_open_edit_alone(team):
     ids = [
         team.propose(text, topic=topic) for text, topic in (("One", "A"), ("Two", "A"), ("Three", "B"), ("Four", "B"))
@@ -120,6 +131,7 @@ def test_one_tap_each_and_the_records_afterwards(team, size):
     expect(page.get_by_text("Reads like an order to the model")).to_be_visible()
     look(page, "cards")
     card(page, "Our courier is now Bluefin").get_by_role("button", name="Replace").click()
+    expect(page.get_by_role("article")).to_have_count(2)
     page.get_by_role("button", name="Approve under Operations").first.click()
     expect(page.get_by_role("article")).to_have_count(1)
     page.get_by_text("Give a reason").click()

@@ -5,9 +5,9 @@ import json
 import jsonschema
 import pytest
 
-from accounts.tokens import actor_for_token
 from brain.connector.calls import call_tool
 from brain.connector.tools import TOOLS
+from brain.recall.spaces import actor_for_token
 from tests.support.cast import index
 from tests.support.database import every_row
 

@@ -67,6 +67,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig } }) => 
     reopened = requestConfig.formData.getAll("seen").map((seen) => `proposal-${seen.split(":")[0]}`);
 });
 
+// A decision takes its card off the page. If it is undone at once, the queue is as it was last sent, but the page is not.
+document.addEventListener("memory-changed", () => (document.getElementById("queue-state").value = ""), true);
+
 queue.addEventListener("click", ({ target }) => {
   if (target.matches("[data-select-all]")) for (const box of cards.querySelectorAll("[name=seen]")) box.checked = true;
 });
