@@ -206,7 +206,8 @@ def _as_written(best: list[str], texts: list[list[str]]) -> str:
     wanted = set(best)
     spellings = Counter(word for text in texts for word in text if word.lower() in wanted)
     spelt = [next(word for word, _ in spellings.most_common() if word.lower() == each) for each in best]
-    phrases = Counter(pair for text in texts for pair in pairwise(text) if {word.lower() for word in pair} == wanted)
+    pairs = (pair for text in texts for pair in pairwise(text) if pair[0] in spellings)
+    phrases = Counter(pair for pair in pairs if {word.lower() for word in pair} == wanted)
     for phrase, times in phrases.most_common(1):
         if 2 * times > min(spellings[word] for word in spelt):
             return " ".join(phrase)

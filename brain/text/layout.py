@@ -12,6 +12,8 @@ SMALLEST_CLUSTER, LARGEST_CLUSTER = 3, 300
 MOST_POOLS = 12
 NODE_ROOM, GAP = 15, 22
 
+Link = tuple[int, int, float]  # two nodes and a weight
+
 
 class Disc(NamedTuple):
     x: float
@@ -20,22 +22,16 @@ class Disc(NamedTuple):
     places: dict[int, tuple[float, float]]  # by node
 
 
-def lay_out(pools: Sequence[str], links: Iterable[tuple[int, int, float]]) -> list[Disc]:
+def lay_out(pools: Sequence[str], links: Iterable[Link]) -> list[Disc]:
     """Nodes are positions in `pools`, which says what each is grouped by if it has too few links. Largest first."""
     return _lay_out(tuple(pools), tuple(links))
 
 
 @lru_cache(maxsize=16)  # a rating or a fetch revises a space, yet leaves its graph as it was
-def _lay_out(pools: tuple[str, ...], links: tuple[tuple[int, int, float], ...]) -> list[Disc]:
-    import networkx  # here, since it is large and only the map needs it
-
-    graph: Any = networkx.Graph()
-    graph.add_nodes_from(range(len(pools)))
-    graph.add_weighted_edges_from(links)
-    found = networkx.community.louvain_communities(graph, seed=1, threshold=1e-3) if graph.size() else []
-    clusters = [sorted(nodes) for nodes in found if len(nodes) >= SMALLEST_CLUSTER]
+def _lay_out(pools: tuple[str, ...], links: tuple[Link, ...]) -> list[Disc]:
+    clusters = [nodes for nodes in _communities(links) if len(nodes) >= SMALLEST_CLUSTER]
     loose = defaultdict(list)
-    for node in sorted(set(graph).difference(*clusters)):
+    for node in sorted(set(range(len(pools))).difference(*clusters)):
         loose[pools[node]].append(node)
     pooled = sorted(loose.values(), key=len, reverse=True)
     clusters += [*pooled[:MOST_POOLS], [node for pool in pooled[MOST_POOLS:] for node in pool]]
@@ -44,12 +40,28 @@ def _lay_out(pools: tuple[str, ...], links: tuple[tuple[int, int, float], ...]) 
     for nodes in sorted(parts, key=len, reverse=True):
         radius = NODE_ROOM * (1.3 + math.sqrt(len(nodes)))
         x, y = _free_spot(discs, radius)
-        part: Any = networkx.Graph()
-        part.add_nodes_from(nodes)
-        part.add_edges_from(edge for edge in graph.edges(nodes, data=True) if edge[1] in part)
-        sprung = networkx.spring_layout(part, k=2 / math.sqrt(len(nodes)), iterations=30, seed=1)
-        discs.append(Disc(x, y, radius, _spread(sprung, x, y, radius - NODE_ROOM)))
+        discs.append(Disc(x, y, radius, _spread(_sprung(nodes, links), x, y, radius - NODE_ROOM)))
     return discs
+
+
+def _communities(links: Sequence[Link]) -> list[list[int]]:
+    from graspologic_native import leiden  # here, as is the other library: only the map needs them
+
+    found = leiden([(str(one), str(other), weight) for one, other, weight in links], seed=1)[1] if links else {}
+    members = defaultdict(list)
+    for node in sorted(map(int, found)):
+        members[found[str(node)]].append(node)
+    return list(members.values())
+
+
+def _sprung(nodes: list[int], links: Sequence[Link]) -> dict[int, Any]:
+    from rustworkx import PyGraph, spring_layout
+
+    graph: Any = PyGraph()
+    at = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
+    graph.add_edges_from([(at[one], at[other], weight) for one, other, weight in links if one in at and other in at])
+    places = spring_layout(graph, k=2 / math.sqrt(len(nodes)), num_iter=30, weight_fn=float, seed=1)
+    return {node: places[index] for node, index in at.items()}
 
 
 def _spread(sprung: dict[int, Any], x: float, y: float, radius: float) -> dict[int, tuple[float, float]]:
