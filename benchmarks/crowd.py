@@ -13,7 +13,7 @@ TEAMS, FACTS = 1000, 1000
 _TEAMS_AT_A_TIME = 37
 
 # A copy's rows take the original's keys, shifted. `copy` has its number, its team and its space.
-_SHIFTED = {"id": "id + 10000 * number", "fact_id": "fact_id + 10000 * number", "uuid": "gen_random_uuid()"}
+_SHIFTED = {"id": "id + 10000 * nth", "fact_id": "fact_id + 10000 * nth", "uuid": "gen_random_uuid()"}
 _SHIFTED |= {"team_id": "new_team", "space_id": "new_space"}
 _TABLES = ("brain_fact", "brain_version", "brain_term", "brain_posting", "brain_vector")
 
@@ -45,11 +45,11 @@ def _multiply(database: psycopg.Connection[Any]) -> None:
     """Every other team is a copy, which is the worst case: each has all the same terms and vectors."""
     database.execute(f"""
         CREATE TEMP TABLE copy AS
-            SELECT number, gen_random_uuid() AS new_team, 10000 + number AS new_space
-            FROM generate_series(1, {TEAMS - 1}) number;
+            SELECT nth, gen_random_uuid() AS new_team, 10000 + nth AS new_space
+            FROM generate_series(1, {TEAMS - 1}) nth;
         SET session_replication_role = replica; SET synchronous_commit = off
     """)
-    own = {"id": "new_team", "slug": "'copy' || number"}
+    own = {"id": "new_team", "slug": "'copy' || nth"}
     _copy(database, "accounts_team", own, "true")
     _copy(database, "brain_space", _SHIFTED | {"id": "new_space"}, "kind = 'team'")
     for name in _TABLES:
@@ -59,7 +59,7 @@ def _multiply(database: psycopg.Connection[Any]) -> None:
                 database,
                 name,
                 _SHIFTED,
-                f"number BETWEEN {first} AND {first + _TEAMS_AT_A_TIME - 1}",
+                f"nth BETWEEN {first} AND {first + _TEAMS_AT_A_TIME - 1}",
                 source="original",
             )
         database.execute("DROP TABLE original")
@@ -70,4 +70,4 @@ def _multiply(database: psycopg.Connection[Any]) -> None:
 def _copy(database: psycopg.Connection[Any], name: str, changed: dict[str, str], where: str, source: str = "") -> None:
     columns = [column.name for column in database.execute(f"SELECT * FROM {name} LIMIT 0").description or []]
     values = ", ".join(changed.get(column, f'"{column}"') for column in columns)
-    database.execute(f"INSERT INTO {name} SELECT {values} FROM {source or name}, copy WHERE {where} ORDER BY number")
+    database.execute(f"INSERT INTO {name} SELECT {values} FROM {source or name}, copy WHERE {where} ORDER BY nth")

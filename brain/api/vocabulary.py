@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+import orjson
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -61,7 +62,7 @@ class Map(Endpoint):
         "get_map", "The newest facts, with links and clusters", "read", {200: mapping.Map}, parameters=[MapInput]
     )
     def get(self, request: Request) -> Response:
-        return Response(mapping.map_for(self.actor, **self.parsed(MapInput)))
+        return Response(orjson.Fragment(mapping.map_json(self.actor, **self.parsed(MapInput))))
 
 
 def _listed(names: list[facts.Named]) -> Response:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypedDict
 from uuid import UUID
 
 import numpy as np
+import orjson
 from django.utils import timezone
 
 from accounts.actors import Actor
@@ -79,8 +80,8 @@ class _Scope(NamedTuple):
     is_indexed: bool
 
 
-def map_for(actor: Actor, *, space: str = "", days: int = 0) -> Map:
-    return _map(_scope(actor, space, days))
+def map_json(actor: Actor, *, space: str = "", days: int = 0) -> bytes:
+    return _as_json(_scope(actor, space, days))
 
 
 def map_state(actor: Actor, *, space: str = "", days: int = 0) -> str:
@@ -99,6 +100,11 @@ def _scope(actor: Actor, space: str, days: int) -> _Scope:
 
 
 @lru_cache(maxsize=16)
+def _as_json(scope: _Scope) -> bytes:
+    """Kept as objects, a few large maps would make each full garbage collection pause the whole process."""
+    return orjson.dumps(_map(scope))
+
+
 def _map(scope: _Scope) -> Map:
     facts = known_facts_in(scope.spaces).exclude(kind__in=STAND_INS)
     facts = facts.filter(created_at__date__gte=scope.since) if scope.since else facts

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,13 +21,8 @@ class Disc(NamedTuple):
     places: dict[int, tuple[float, float]]  # by node
 
 
-def lay_out(pools: Sequence[str], links: Iterable[Link]) -> list[Disc]:
+def lay_out(pools: Sequence[str], links: Sequence[Link]) -> list[Disc]:
     """Nodes are positions in `pools`, which says what each is grouped by if it has too few links. Largest first."""
-    return _lay_out(tuple(pools), tuple(links))
-
-
-@lru_cache(maxsize=16)  # a rating or a fetch revises a space, yet leaves its graph as it was
-def _lay_out(pools: tuple[str, ...], links: tuple[Link, ...]) -> list[Disc]:
     clusters = [nodes for nodes in _communities(links) if len(nodes) >= SMALLEST_CLUSTER]
     loose = defaultdict(list)
     for node in sorted(set(range(len(pools))).difference(*clusters)):

@@ -117,6 +117,8 @@ def _fitting(candidates: list[PromptFact], frame: list[str], recall: Recall) -> 
     sections = {Section.SHARED}
     topics: dict[tuple[Section, str], str] = {}
     for fact in candidates:
+        if len(fact.line) >= room:  # as most are, once it is nearly full
+            continue
         cost, place = len(fact.line) + 1, fact[:2]
         if place not in topics:
             cost += len(f"## {fact.topic}\n") if fact.topic_key else 0

@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from accounts.actors import Actor
 from accounts.web.pages import team_page
-from brain.recall.mapping import map_for, map_state
+from brain.recall.mapping import map_json, map_state
 from brain.recall.search import MOST_RESULTS, search_facts
 from brain.recall.spaces import EVERY_SPACE
 from brain.web.facts import shown_fact
@@ -21,7 +21,7 @@ def graph(request: HttpRequest, actor: Actor) -> HttpResponse:
     scope: dict[str, Any] = {"space": request.GET.get("space", ""), "days": int(days[:9]) if days.isdecimal() else 0}
     if "state" in request.GET:
         return JsonResponse({"has_changed": request.GET["state"] != map_state(actor, **scope)})
-    return JsonResponse(map_for(actor, **scope))
+    return HttpResponse(map_json(actor, **scope), content_type="application/json")
 
 
 @team_page("GET")
