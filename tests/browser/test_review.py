@@ -76,7 +76,7 @@ def test_twenty_mixed_proposals_are_cleared_with_at_most_two_keys_each(team):
 def test_a_card_comes_back_when_undo_overtakes_the_queues_refresh(team):
     team.propose("One")
     page = team.sign_in()
-    page.route(lambda url: "state=" in url, lambda route: route.abort())
+    page.route(lambda url: "state=" in url, lambda route: route.fulfill(status=204))
     card(page, "One").get_by_role("button", name="Dismiss").click()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="Undo")).to_have_count(0)
