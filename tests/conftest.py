@@ -1,5 +1,9 @@
+import subprocess
+import time
+
 import hypothesis
 import pytest
+import time_machine
 from django.conf import settings as django_settings
 from django.core.cache import cache
 
@@ -21,6 +25,13 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no process is left with one when the others have finished."""
+    long = ("tests/serving/", "tests/browser/", "tests/test_permissions", "tests/brain/test_state_machine")
+    items.sort(key=lambda item: not item.nodeid.startswith(long))
+
+
 @pytest.fixture(scope="session")
 def embedding_model():
     assert fetch_files(django_settings.EMBEDDING_MODEL), "The tests need the embedding model, which can't be fetched."
@@ -38,6 +49,13 @@ def django_db_modify_db_settings(embedding_model):
 def empty_notebook():
     notebook._given.clear()
     notebook._gaps.clear()
+
+
+@pytest.fixture
+def stopped_clock():
+    """For counting queries, since a new minute or a worker's long silence each cost one."""
+    with time_machine.travel(time.time(), tick=False):
+        yield
 
 
 @pytest.fixture
@@ -90,7 +108,22 @@ def provider(request, settings, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, embedding_model):
+def new_server(tmp_path_factory, embedding_model):
+    """Makes servers with a copy of one migrated database, since migrating is half of a first start."""
+    original = Server(tmp_path_factory.mktemp("original"))
+    original.run("prepare").check_returncode()
+
+    def make(folder, **environment):
+        server = Server(folder, **environment)
+        server.data.mkdir()
+        subprocess.run(["cp", "-a", original.data / "postgres", server.data], check=True)  # shutil loses the owner
+        return server
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, new_server):
     """`serve` itself, with two web processes, shared by the end-to-end tests. Each makes its own team."""
-    with Server(tmp_path_factory.mktemp("server"), COMMONBRAIN_WEB_PROCESSES="2") as running:
+    with new_server(tmp_path_factory.mktemp("server"), COMMONBRAIN_WEB_PROCESSES="2") as running:
         yield running

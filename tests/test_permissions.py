@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cached_property
+from copy import deepcopy
 from html import unescape
 from uuid import uuid4
 
@@ -16,7 +16,7 @@ from django.urls import get_resolver, resolve
 from accounts.actions import invitations
 from accounts.models import Connection, Team
 from brain.models import Capture, Change, Chat, Fact, Preferences
-from tests.support.cast import Api, Someone
+from tests.support.cast import Api, Cast, Someone
 from tests.support.database import every_row
 from tests.support.oauth import sign_in
 
@@ -282,9 +282,10 @@ ROWS = [
 class Stage:
     def __init__(self, cast):
         self.cast = cast
+        self.ids = self._ids()
+        self.callers = self._callers()
 
-    @cached_property
-    def ids(self):
+    def _ids(self):
         cast = self.cast
         cast.colleague.token("read", agent="Colleague's agent")
         token = Connection.objects.get(membership=cast.colleague.membership)
@@ -326,8 +327,7 @@ class Stage:
             "team": cast.owner.team.id,
         }
 
-    @cached_property
-    def callers(self):
+    def _callers(self):
         cast = self.cast
         return {
             "anonymous": Client(),
@@ -348,6 +348,22 @@ class Stage:
         }
 
 
+@pytest.fixture(scope="module")
+def set_stage(django_db_setup, django_db_blocker):
+    """Set once, in a transaction that holds each test's own."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield Stage(Cast())
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def stage(set_stage, db):
+    cookies = {client: deepcopy(client.cookies) for client in set_stage.callers.values()}
+    yield set_stage
+    for client, before in cookies.items():
+        client.cookies = before
+
+
 def send(client, method, path, body, ids):
     path = path.format(**ids)
     body = body and json.loads(re.sub(r"{(\w+)}", lambda name: str(ids[name[1]]), json.dumps(body, default=str)))
@@ -363,10 +379,9 @@ def is_let_in(response):
 
 
 @pytest.mark.parametrize(("method", "path", "body", "allowed"), ROWS, ids=[f"{row[0]} {row[1]}" for row in ROWS])
-def test_a_route_lets_in_exactly_these_callers(request, cast, method, path, body, allowed):
+def test_a_route_lets_in_exactly_these_callers(request, stage, method, path, body, allowed):
     if path == "/api/v1/search/rewrite":
         request.getfixturevalue("chat_model").usual = {"query": "b"}
-    stage = Stage(cast)
     ids, callers, names_an_id = stage.ids, stage.callers, re.search(r"{\w+}", f"{path}{body}")
     assert callers.keys() == EVERYONE
     if not names_an_id:
@@ -401,8 +416,7 @@ def test_a_route_lets_in_exactly_these_callers(request, cast, method, path, body
 
 
 @pytest.mark.parametrize("caller", ["admin", "owner token", "reviewer", "reviewer's admin token"])
-def test_an_id_from_someone_elses_personal_space_answers_as_a_missing_one(cast, caller):
-    stage = Stage(cast)
+def test_an_id_from_someone_elses_personal_space_answers_as_a_missing_one(stage, caller):
     ids, client = stage.ids, stage.callers[caller]
     missing = dict.fromkeys(ids, uuid4())
     for method, path, body, _ in [row for row in ROWS if "{own" in row[1]]:
@@ -411,9 +425,9 @@ def test_an_id_from_someone_elses_personal_space_answers_as_a_missing_one(cast, 
         assert found.status_code == 302 or found.content == absent.content, path
 
 
-def test_a_browsers_write_needs_its_csrf_token(cast):
+def test_a_browsers_write_needs_its_csrf_token(stage):
     client = Client(enforce_csrf_checks=True)
-    client.force_login(cast.admin.person)
+    client.force_login(stage.cast.admin.person)
     assert client.post("/memory/facts", {"text": "Forged"}).status_code == 403
     assert Api().post("/facts", text="Forged").status_code == 401
 

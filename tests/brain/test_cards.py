@@ -144,7 +144,7 @@ def test_the_queue_filters_by_person_agent_and_topic(cast):
         assert cast.admin.browser.get("/memory", {page_name: value}).text.count('class="proposal"') == 1
 
 
-def test_the_queue_page_takes_as_many_queries_with_500_waiting_as_with_5(cast):
+def test_the_queue_page_takes_as_many_queries_with_500_waiting_as_with_5(stopped_clock, cast):
     def queries():
         for _ in range(2):
             with CaptureQueriesContext(connection) as captured:

@@ -116,7 +116,7 @@ def graph_names():
         return [name for (name,) in cursor.fetchall()]
 
 
-def test_a_large_space_is_searched_by_its_graph_and_a_small_one_beside_it_exactly(large_and_small):
+def test_a_large_space_is_searched_by_its_graph_and_a_small_one_beside_it_exactly(stopped_clock, large_and_small):
     cast = large_and_small
     query = current_embedder().embed("overdue invoices").vector
     rows = Vector.objects.filter(team=cast.outsider.team).select_related("fact")

@@ -137,7 +137,7 @@ def test_teams_with_like_names_see_only_their_own(db):
         assert api.get("/status").json()["known"] == len(api.texts("/proposals")) == 1
 
 
-def test_queries_do_not_grow_with_the_memory(cast):
+def test_queries_do_not_grow_with_the_memory(stopped_clock, cast):
     def counts():
         reads = [
             (cast.admin.api.client, f"/api/v1/{path}")

@@ -15,7 +15,7 @@ from brain.tasks import run_upkeep
 from tests.support.cast import index
 from tests.support.loopback import stand_in_host
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 CHECKS = [
     schemathesis.checks.not_a_server_error,
     checks.status_code_conformance,

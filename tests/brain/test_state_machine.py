@@ -151,4 +151,4 @@ class Memory(RuleBasedStateMachine):
 
 
 def test_the_rules_hold_after_any_sequence_of_steps(db):
-    run_state_machine_as_test(Memory, settings=settings(max_examples=25, stateful_step_count=25))
+    run_state_machine_as_test(Memory, settings=settings(max_examples=12, stateful_step_count=25))

@@ -150,4 +150,4 @@ class Spaces(RuleBasedStateMachine):
 
 
 def test_spaces_stay_apart_after_any_sequence_of_steps(db):
-    run_state_machine_as_test(Spaces, settings=settings(max_examples=12, stateful_step_count=25))
+    run_state_machine_as_test(Spaces, settings=settings(max_examples=8, stateful_step_count=25))

@@ -67,11 +67,12 @@ def team_and_pages(server):
 def test_users_text_stays_text_on_every_page(server, team_and_pages, open_page, size, theme):
     team, addresses = team_and_pages
     page, faults = open_page(f"{server.url}/sign-in", size, color_scheme=theme), {}
+    axe = Axe()
 
     def check(name):
         assert not page.locator("img[src=x]").count(), name
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
-        for violation in Axe().run(page).response["violations"]:
+        for violation in axe.run(page).response["violations"]:
             faults[name, violation["id"]] = [node["html"] for node in violation["nodes"]][:2]
 
     check("sign-in")

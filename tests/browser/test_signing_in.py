@@ -5,16 +5,15 @@ from playwright.sync_api import expect
 
 from tests.support.browser import follow_menu, look
 from tests.support.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
-from tests.support.server import Server
 from tests.support.signing_in import code_for
 
 
 @pytest.fixture
-def with_sso(tmp_path, embedding_model):
+def with_sso(new_server, tmp_path):
     with IdentityProvider() as idp:
         oidc = {"ISSUER": idp.url, "CLIENT_ID": CLIENT_ID, "CLIENT_SECRET": CLIENT_SECRET, "NAME": "Oak ID"}
         oidc |= {"DOMAINS": "oak.example=oak", "REQUIRED": "true"}
-        with Server(tmp_path, **{f"COMMONBRAIN_OIDC_{name}": value for name, value in oidc.items()}) as server:
+        with new_server(tmp_path, **{f"COMMONBRAIN_OIDC_{name}": value for name, value in oidc.items()}) as server:
             yield server, idp
 
 

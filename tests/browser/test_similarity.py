@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import SIZES, choose_password, look
 from tests.support.model_server import KEY, Hub, ModelServer
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 
 MAKE_OPERATOR = "from accounts.models import Person; Person.objects.update(is_operator=True)"
 
@@ -12,7 +12,7 @@ MAKE_OPERATOR = "from accounts.models import Person; Person.objects.update(is_op
 def operators_page(server, open_page):
     api = server.api(server.token("oak"))
     api.post("/facts", json={"text": "Toner is in cabinet 4"})
-    server.run("shell", "-c", MAKE_OPERATOR)
+    server.ask("shell", "-v0", "-c", MAKE_OPERATOR)
     return api, choose_password(open_page(server.password_link("oak")))
 
 
@@ -29,12 +29,12 @@ def press(page, name):
     page.locator("#similarity").get_by_role("button", name=name).click()
 
 
-def test_the_operator_installs_the_model_cancels_and_installs_it_again(tmp_path, open_page):
+def test_the_operator_installs_the_model_cancels_and_installs_it_again(new_server, tmp_path, open_page):
     with Hub() as hub:
         hub.status = 403
         environment = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": hub.url}
         environment |= {"COMMONBRAIN_EMBEDDING_MODEL": "oak/lantern", "COMMONBRAIN_WEB_PROCESSES": "2"}
-        with Server(tmp_path, **environment) as server:
+        with new_server(tmp_path, **environment) as server:
             api, page = operators_page(server, open_page)
             shows(page, "Hugging Face answered 403", "missing")
             hub.status = 200
@@ -55,11 +55,11 @@ def test_the_operator_installs_the_model_cancels_and_installs_it_again(tmp_path,
             eventually(lambda: api.get("/search", params={"q": "printer ink", "mode": "vector"}).json()["results"])
 
 
-def test_the_notice_follows_a_remote_model_through_its_troubles(tmp_path, open_page):
+def test_the_notice_follows_a_remote_model_through_its_troubles(new_server, tmp_path, open_page):
     with ModelServer("openai") as provider:
         provider.status = 401
         environment = {f"COMMONBRAIN_{name}": value for name, value in provider.settings.items()}
-        with Server(tmp_path, COMMONBRAIN_WEB_PROCESSES="2", **environment) as server:
+        with new_server(tmp_path, COMMONBRAIN_WEB_PROCESSES="2", **environment) as server:
             api, page = operators_page(server, open_page)
             shows(page, "did not accept the key", "failing")
             api.post("/facts", json={"text": "Rat poison is locked away"})

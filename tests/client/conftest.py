@@ -59,7 +59,7 @@ def shared_team(server):
 
 @pytest.fixture
 def team(shared_team):
-    """Emptied, not made anew, because each token costs a start of Django. Forgotten wording stays taken."""
+    """Emptied, not made anew. Forgotten wording stays taken."""
     for proposal in list(shared_team.admin.proposals()):
         shared_team.admin.dismiss(proposal["id"], version=proposal["version"])
     for fact in list(shared_team.admin.facts()):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
-from tests.support.server import Server, new_team
+from tests.support.server import new_team
 
 HEADERS = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-06-18"}
 
@@ -23,9 +23,9 @@ def token(server):
     return server.token(new_team(), "member", "propose")
 
 
-def test_behind_a_proxy_both_spellings_answer_401_with_a_link_to_the_metadata(tmp_path, embedding_model):
+def test_behind_a_proxy_both_spellings_answer_401_with_a_link_to_the_metadata(new_server, tmp_path):
     public, host = "https://brain.example", {"Host": "brain.example"}
-    with Server(tmp_path, COMMONBRAIN_PUBLIC_URL=public) as server:
+    with new_server(tmp_path, COMMONBRAIN_PUBLIC_URL=public) as server:
         for path in ("/mcp", "/mcp/"):
             refusal = rpc(server.url + path, None, headers=host)
             assert refusal.status_code == 401

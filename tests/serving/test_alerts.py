@@ -7,10 +7,10 @@ from aiosmtpd.controller import Controller
 from standardwebhooks import Webhook
 
 from tests.support.loopback import Handler, Inbox, free_port
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 
 
-def test_a_proposal_reaches_the_admins_by_webhook_and_by_mail(tmp_path, embedding_model, request):
+def test_a_proposal_reaches_the_admins_by_webhook_and_by_mail(new_server, tmp_path, request):
     smtp = Controller(Inbox(), hostname="127.0.0.1", port=free_port())
     smtp.start()
     request.addfinalizer(smtp.stop)
@@ -20,7 +20,7 @@ def test_a_proposal_reaches_the_admins_by_webhook_and_by_mail(tmp_path, embeddin
     request.addfinalizer(receiver.shutdown)
 
     settings = {"COMMONBRAIN_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}", "COMMONBRAIN_ALLOW_PRIVATE_WEBHOOKS": "true"}
-    with Server(tmp_path, **settings) as server:
+    with new_server(tmp_path, **settings) as server:
         api = server.api(server.token("oak"))
         chosen = api.patch("/settings", json={"webhook_url": f"http://127.0.0.1:{receiver.server_port}/in"}).json()
         api.post("/proposals", json={"text": "We ship by rail"})

@@ -18,11 +18,11 @@ METRICS_TOKEN, PASSPHRASE, CHOSEN = "a-token-for-prometheus", "four words of non
 
 
 @pytest.fixture(scope="module")
-def laptop(tmp_path_factory, embedding_model):
+def laptop(new_server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("laptop")
     settings = {"WEB_PROCESSES": "2", "METRICS_TOKEN": METRICS_TOKEN, "LOG_FORMAT": "json", "LOG_REQUESTS": "true"}
     settings |= {"BACKUP_DIR": str(folder / "backups"), "BACKUP_PASSPHRASE": PASSPHRASE}
-    with Server(folder, **{f"COMMONBRAIN_{name}": value for name, value in settings.items()}) as server:
+    with new_server(folder, **{f"COMMONBRAIN_{name}": value for name, value in settings.items()}) as server:
         server.admin_token, server.agent_token = server.token("oak"), server.token("oak", "member", "propose")
         server.browser = httpx2.Client(base_url=server.url, follow_redirects=True, timeout=30)
         form = server.browser.get(server.password_link("oak"))

@@ -30,12 +30,13 @@ def texts(api, path, **query):
     return [row["text"] for row in api.get(path, params=query).json()["results"]]
 
 
-@pytest.fixture
-def own_server(tmp_path, embedding_model):
+@pytest.fixture(scope="module")
+def own_server(new_server, tmp_path_factory):
+    """To be stopped and killed. Each test leaves it running."""
     # Too long for a socket's path, and with a space in it.
-    folder = tmp_path / ("a long name " * 8).strip()
+    folder = tmp_path_factory.mktemp("own") / ("a long name " * 8).strip()
     folder.mkdir()
-    with Server(folder) as running:
+    with new_server(folder) as running:
         yield running
 
 
@@ -92,20 +93,21 @@ def test_a_second_serve_or_a_taken_port_gets_one_clear_line(server, tmp_path):
     assert re.fullmatch(r"Can't listen on .*already in use.*\n", same_port.stderr)
 
 
-def test_ctrl_c_stops_every_child_and_commands_work_without_serve(own_server):
+def test_ctrl_c_stops_every_child_and_commands_work_without_serve(own_server, request):
+    request.addfinalizer(own_server.start)
     children = own_server.children()
     assert len(children) == 5
     assert own_server.stop() == 0
     assert not any(map(is_running, children))
     assert "Traceback" not in own_server.output
-    assert re.fullmatch(r"cb_\w{40}", own_server.token("oak"))
+    assert re.fullmatch(r"cb_\w{40}\n", own_server.run("provision", "--team=oak", "--email=a@oak.example").stdout)
     doctor = own_server.run("doctor")
     assert (doctor.returncode, re.findall(r"FAULT +(\w+)", doctor.stdout)) == (1, ["Server"])
 
 
 @pytest.mark.parametrize("children_too", [False, True])
 def test_it_starts_again_after_kill_9_with_all_that_it_acknowledged(own_server, children_too):
-    token = own_server.token("oak")
+    token = own_server.token(new_team())
     own_server.api(token).post("/facts", json={"text": "Toner is in cabinet 4"})
     children = own_server.children()
     own_server.process.send_signal(signal.SIGSTOP)
@@ -118,7 +120,7 @@ def test_it_starts_again_after_kill_9_with_all_that_it_acknowledged(own_server, 
 
 
 def test_a_fact_approved_while_redis_is_down_is_indexed_once_it_is_back(own_server):
-    api = own_server.api(own_server.token("oak"))
+    api = own_server.api(own_server.token(new_team()))
     id = api.post("/proposals", json={"text": "How much we charge: 40 euros a seat"}).json()["id"]
     own_server.process.send_signal(signal.SIGSTOP)  # or it would restart Redis at once
     try:
@@ -131,14 +133,14 @@ def test_a_fact_approved_while_redis_is_down_is_indexed_once_it_is_back(own_serv
     assert len(texts(api, "/search", q="pricing")) == 1
 
 
-def test_without_the_model_it_serves_keywords_says_so_and_picks_the_model_up_later(tmp_path, embedding_model):
+def test_without_the_model_it_serves_keywords_says_so_and_picks_the_model_up_later(new_server, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         hub_settings = {
             "HF_HUB_CACHE": str(tmp_path / "hub"),
             "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
         }
-        with Server(tmp_path, **hub_settings) as server:
+        with new_server(tmp_path, **hub_settings) as server:
             assert "keywords only" in server.output
             api = server.api(server.token("oak"))
             api.post("/facts", json={"text": "Toner is in cabinet 4"})
@@ -156,7 +158,7 @@ def test_it_uses_the_operators_postgres_and_redis_and_public_address(own_server,
     sockets = own_server.run(
         "shell", "-v0", "-c", "from django.conf import settings; print(settings.SOCKET_DIR)"
     ).stdout.strip()
-    token = own_server.token("oak")
+    token = own_server.token(team := new_team())
     outside = {
         "DATABASE_URL": f"postgres://commonbrain@/commonbrain?host={sockets}/postgres",
         "REDIS_URL": f"unix://{sockets}/redis.sock",
@@ -168,11 +170,12 @@ def test_it_uses_the_operators_postgres_and_redis_and_public_address(own_server,
         await_indexed(api)
         assert "COMMONBRAIN_PUBLIC_URL" in httpx2.get(second.url, headers={"Host": "elsewhere.example"}).text
     behind_proxy = Server(tmp_path, **outside, COMMONBRAIN_PUBLIC_URL="https://brain.example/")
-    assert behind_proxy.password_link("oak").startswith("https://brain.example/password/reset/")
+    link = behind_proxy.run("reset-password", f"owner@{team}.example").stdout
+    assert link.startswith("https://brain.example/password/reset/")
 
 
 def test_while_postgres_is_down_callers_get_a_503_and_serve_brings_it_back(own_server):
-    api = own_server.api(own_server.token("oak"))
+    api = own_server.api(own_server.token(new_team()))
     own_server.process.send_signal(signal.SIGSTOP)
     try:
         os.kill(child(own_server, "postgres"), signal.SIGQUIT)

@@ -66,7 +66,8 @@ def follow_menu(page, name):
 
 
 def look(page, name):
-    """Checks that nothing sticks out sideways, and leaves a picture in screenshots/."""
+    """Checks that nothing sticks out sideways, and with SCREENSHOTS=1 leaves a picture in screenshots/."""
     width = page.viewport_size["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    page.screenshot(path=ROOT / "screenshots" / f"{name}-{width}.png", full_page=True, caret="initial")
+    if os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=ROOT / "screenshots" / f"{name}-{width}.png", full_page=True, caret="initial")

@@ -1,5 +1,6 @@
 """The product as users run it: a `serve` process, reached over HTTP and by its commands."""
 
+import json
 import os
 import re
 import signal
@@ -30,6 +31,7 @@ class Server:
         self.program, self.arguments = program, arguments
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.environment = inherited | {"COMMONBRAIN_DATA_DIR": str(self.data)} | environment
+        self._console = None
 
     def __enter__(self):
         return self.start()
@@ -47,6 +49,9 @@ class Server:
         return self
 
     def stop(self, stop_signal=signal.SIGINT):
+        if self._console:
+            self._console.communicate()
+            self._console = None
         self.process.send_signal(stop_signal)
         return self.process.wait(60)
 
@@ -66,17 +71,28 @@ class Server:
         command = [*self.program, *arguments]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120, check=False)
 
+    def ask(self, *arguments):
+        """What a command prints, from one process that stays for as long as the server runs."""
+        self._console = self._console or subprocess.Popen(
+            [sys.executable, "-m", "tests.support.console"],
+            env=self.environment,
+            cwd=ROOT,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        print(json.dumps(arguments), file=self._console.stdin, flush=True)
+        return json.loads(self._console.stdout.readline())
+
     def token(self, team, role="owner", scope="admin", agent="API"):
         options = {"team": team, "email": f"{role}@{team}.example", "role": role, "scope": scope, "agent": agent}
-        done = self.run("provision", *(f"--{name}={value}" for name, value in options.items()))
-        assert done.returncode == 0, done.stderr
-        return done.stdout.removesuffix("\n")
+        return self.ask("provision", *(f"--{name}={value}" for name, value in options.items()))
 
     def api(self, token):
         return httpx2.Client(base_url=f"{self.url}/api/v1", headers={"Authorization": f"Bearer {token}"}, timeout=30)
 
     def password_link(self, team, role="owner"):
-        return self.run("reset-password", f"{role}@{team}.example").stdout.strip()
+        return self.ask("reset_password", f"{role}@{team}.example")
 
 
 def new_team():
