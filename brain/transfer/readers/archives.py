@@ -5,10 +5,12 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
+from brain.transfer.readers.counting import rows_below_header
 from brain.transfer.readers.entries import Entry
-from brain.transfer.readers.limits import MOST_NESTING, Allowance, TooLarge
+from brain.transfer.readers.limits import MOST_NESTING, Allowance, TooLarge, check_count
 from brain.transfer.readers.notes.links import link_key
 from brain.transfer.readers.sources import Source
 from brain.transfer.readers.workbooks import workbook_entries
@@ -42,6 +44,7 @@ def archive_entries(source: Source, allowance: Allowance, read: Reader) -> Itera
     names = {_name(each) for each in members}
     if "xl/workbook.xml" in names:
         allowance.unpack(size=sum(each.file_size for each in members), members=len(members))
+        check_count(sum(_rows_of(archive, each) for each in members if _name(each).startswith("xl/worksheets/")))
         yield from workbook_entries(source, allowance)
         return
     if names & _OTHER_DOCUMENTS:
@@ -65,6 +68,12 @@ def archive_entries(source: Source, allowance: Allowance, read: Reader) -> Itera
             yield failed_row(place, 1, refusal.cause)
         except _DAMAGE:
             yield failed_row(place, 1, "This file is damaged. Zip it again.")
+
+
+def _rows_of(workbook: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    with suppress(*_DAMAGE), workbook.open(member) as sheet:  # reading it properly will say what is wrong
+        return rows_below_header(sheet)
+    return 0
 
 
 def _name(member: zipfile.ZipInfo) -> str:

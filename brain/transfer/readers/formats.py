@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from brain.transfer.readers.archives import archive_entries
+from brain.transfer.readers.counting import check_notes
 from brain.transfer.readers.entries import Entry
 from brain.transfer.readers.json_files import json_entries
 from brain.transfer.readers.limits import Allowance
@@ -43,6 +44,7 @@ def read_entries(source: Source, allowance: Allowance) -> Iterator[Entry]:
         return separated_entries(source, separator)
     if source.extension in (".json", ".jsonl", ".ndjson") and re.search(r"^\s*[\[{\"]", head, re.MULTILINE):
         return json_entries(source, head)
+    check_notes(source)
     return note_entries(source)
 
 

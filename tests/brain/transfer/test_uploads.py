@@ -2,9 +2,11 @@ import io
 import tracemalloc
 import zipfile
 
+import openpyxl
 import pytest
 
 from brain.transfer.readers import MOST_BYTES, MOST_FACTS, limits, read_rows
+from brain.transfer.readers.notes import blocks
 from foundation.refusals import Invalid
 
 
@@ -89,6 +91,34 @@ def test_exactly_the_most_facts_are_taken_and_a_zip_counts_as_one(read, monkeypa
     files = {"a.md": "Oak is big", "b.md": "Elm is small"}
     assert len(read.rows(zipped(files))) == 2
     assert "more than 2 facts" in read.refusal(zipped(files | {"c.md": "Ash is shut"}))
+
+
+def workbook_of(rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in ["text", *rows, '=""', None]:
+        book.active.append([row])
+        book.active.cell(book.active.max_row, 2).number_format = "0.0"
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        workbook_of,
+        lambda facts: "\n".join(facts).lower(),
+        lambda facts: "\n\n".join(f"{fact}, and\nit wraps." for fact in facts),
+        lambda facts: "# Bays\n\nThe bays:\n" + "".join(f"- {fact}\n\n```\nOne\nTwo\n```\n" for fact in facts),
+    ],
+    ids=["xlsx", "lines", "paragraphs", "bullets"],
+)
+def test_a_slow_format_is_refused_unparsed_past_the_limit_and_taken_at_it(read, monkeypatch, make):
+    monkeypatch.setattr(limits, "MOST_FACTS", 5)
+    facts = [f"Bay {number} is full of boxes" for number in range(6)]
+    assert sum(1 for row in read.rows(make(facts[:5])) if row.draft) == 5
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    monkeypatch.delattr(blocks, "_parser")
+    assert "more than 5 facts" in read.refusal(make(facts))
 
 
 def test_a_second_reading_gives_the_same_rows_and_leaves_the_file_open():
