@@ -10,16 +10,17 @@ from uuid import UUID
 
 import numpy as np
 import orjson
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actors import Actor
 from brain.models import Fact, Source, State, VectorJob
 from brain.recall.filters import known_facts_in
 from brain.recall.spaces import Spaces, access_of, keys_of
-from brain.text.drafts import DEFAULT_TOPIC, STAND_INS
+from brain.text.drafts import STAND_INS
 from brain.text.fingerprints import text_hash
 from brain.text.layout import lay_out
-from brain.text.terms import STOP_WORDS, WORD
+from brain.text.naming import name_clusters
 from foundation.refusals import Invalid
 from foundation.sql import fetch_prepared
 
@@ -108,21 +109,22 @@ def _as_json(scope: _Scope) -> bytes:
 def _map(scope: _Scope) -> Map:
     facts = known_facts_in(scope.spaces).exclude(kind__in=STAND_INS)
     facts = facts.filter(created_at__date__gte=scope.since) if scope.since else facts
-    known = [_Row(*row) for row in facts.order_by("-id").values_list(*_Row._fields)[:MOST_NODES]]
-    keys = [row.id for row in known]
-    older = Fact.objects.filter(replaced_by__in=keys, space__in=scope.reviewed, state=State.FORGOTTEN).order_by("-id")
+    newest = facts.order_by("-id")[:MOST_NODES]
+    known = [_Row(*row) for row in newest.values_list(*_Row._fields)]
+    older = Fact.objects.filter(replaced_by__in=newest, space__in=scope.reviewed, state=State.FORGOTTEN).order_by("-id")
     rows = known + [_Row(*row) for row in older.values_list(*_Row._fields)[:MOST_REPLACED]]
     place = {row.id: position for position, row in enumerate(rows)}
     kinds: dict[tuple[int, int], Literal["similar", "tag", "version"]] = {}
     weights = Counter[tuple[int, int]]()
-    for kind, found in (("tag", _by_tag(known)), ("similar", _by_meaning(keys)), ("version", _by_version(rows))):
+    sources = {"tag": _by_tag(known), "similar": _by_meaning(known), "version": _by_version(rows, newest)}
+    for kind, found in sources.items():
         for one, other, weight in found:
             pair = min(place[one], place[other]), max(place[one], place[other])
             kinds[pair] = kind  # type: ignore[assignment]
             weights[pair] += round(100 * weight)
     discs = lay_out([row.topic for row in rows], [(*pair, weight / 100) for pair, weight in weights.items()])
     places = {node: (n, round(x), round(y)) for n, disc in enumerate(discs) for node, (x, y) in disc.places.items()}
-    names = _names([[rows[node] for node in disc.places] for disc in discs])
+    names = name_clusters([[(rows[node].topic, rows[node].text) for node in disc.places] for disc in discs])
     return {
         "nodes": [_node(row, *places[position]) for position, row in enumerate(rows)],
         "links": [{"kind": kind, "nodes": pair} for pair, kind in kinds.items()],
@@ -149,20 +151,20 @@ def _node(row: _Row, cluster: int, x: int, y: int) -> Node:
     }
 
 
-def _by_meaning(keys: list[int]) -> Iterator[tuple[int, int, float]]:
+def _by_meaning(rows: list[_Row]) -> Iterator[tuple[int, int, float]]:
     by_model: dict[str, dict[int, bytes]] = defaultdict(dict)
-    for key, model, sent in fetch_prepared(_VECTORS, [keys]):
+    for key, model, sent in fetch_prepared(_VECTORS, [[row.id for row in rows]]):
         by_model[model][key] = sent[4:]  # after the width and a spare field
     for stored in by_model.values():
-        own, vectors = list(stored), np.frombuffer(b"".join(stored.values()), ">f2").astype(np.float32)
-        vectors = vectors.reshape(len(own), -1)
+        keys, each = np.array(list(stored)), np.arange(len(stored))
+        vectors = np.frombuffer(b"".join(stored.values()), ">f2").astype(np.float32).reshape(len(keys), -1)
         cosines = vectors @ vectors.T
         np.fill_diagonal(cosines, 0)
         for _ in range(NEIGHBOURS):
-            for one, other in enumerate(cosines.argmax(axis=1)):
-                if cosines[one, other] >= SIMILAR:
-                    yield own[one], own[other], float(cosines[one, other])
-                cosines[one, other] = 0
+            nearest = cosines.argmax(axis=1)
+            links = zip(stored, keys[nearest].tolist(), cosines[each, nearest].tolist(), strict=True)
+            yield from (link for link in links if link[2] >= SIMILAR)
+            cosines[each, nearest] = 0
 
 
 def _by_tag(rows: list[_Row]) -> Iterator[tuple[int, int, float]]:
@@ -176,45 +178,9 @@ def _by_tag(rows: list[_Row]) -> Iterator[tuple[int, int, float]]:
             yield from ((one, other, 0.5) for one, other in pairwise(keys))
 
 
-def _by_version(rows: list[_Row]) -> Iterator[tuple[int, int, float]]:
+def _by_version(rows: list[_Row], newest: QuerySet[Fact]) -> Iterator[tuple[int, int, float]]:
     """What a fact replaced, and what it was proposed as a correction of and kept beside."""
-    yield from ((row.id, row.replaced_by, 2) for row in rows if row.replaced_by)
     keys = {row.id for row in rows}
-    corrections = Source.objects.filter(fact__in=keys, corrects__isnull=False).values_list("fact", "corrects__fact")
-    yield from ((new, old, 2) for new, old in corrections if old in keys)
-
-
-def _names(clusters: list[list[_Row]]) -> list[str]:
-    """The topic that most of a cluster is under or, failing that, the words that set it apart."""
-    words = [[WORD.findall(row.text) for row in rows] for rows in clusters]
-    counts = [Counter(word for text in texts for word in _telling(text)) for texts in words]
-    overall = Counter[str]()
-    for own in counts:
-        overall.update(own)
-    names: list[str] = []
-    for rows, texts, own in zip(clusters, words, counts, strict=True):
-        topic, under_it = Counter(row.topic for row in rows).most_common(1)[0]
-        best = sorted(own, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))[:2]
-        telling = _as_written(best, texts)
-        if topic == DEFAULT_TOPIC or 2 * under_it <= len(rows):
-            names.append(telling[:1].upper() + telling[1:] or topic)
-        else:
-            names.append(f"{topic}: {telling}" if topic in names and telling else topic)
-    return names
-
-
-def _telling(text: list[str]) -> set[str]:
-    return {word.lower() for word in text if 2 < len(word) < 20 and word.isalpha()} - STOP_WORDS
-
-
-def _as_written(best: list[str], texts: list[list[str]]) -> str:
-    """In the facts' own letter case, and as one phrase if that is how they mostly meet: "ice cream"."""
-    wanted = set(best)
-    spellings = Counter(word for text in texts for word in text if word.lower() in wanted)
-    spelt = [next(word for word, _ in spellings.most_common() if word.lower() == each) for each in best]
-    pairs = (pair for text in texts for pair in pairwise(text) if pair[0] in spellings)
-    phrases = Counter(pair for pair in pairs if {word.lower() for word in pair} == wanted)
-    for phrase, times in phrases.most_common(1):
-        if 2 * times > min(spellings[word] for word in spelt):
-            return " ".join(phrase)
-    return ", ".join(spelt)
+    corrections = Source.objects.filter(fact__in=newest, corrects__isnull=False).values_list("fact", "corrects__fact")
+    pairs = [*((row.id, row.replaced_by) for row in rows), *corrections]
+    return ((one, other, 2) for one, other in pairs if other and one in keys and other in keys)

@@ -30,11 +30,12 @@ def lay_out(pools: Sequence[str], links: Sequence[Link]) -> list[Disc]:
     pooled = sorted(loose.values(), key=len, reverse=True)
     clusters += [*pooled[:MOST_POOLS], [node for pool in pooled[MOST_POOLS:] for node in pool]]
     parts = [nodes[at : at + LARGEST_CLUSTER] for nodes in clusters for at in range(0, len(nodes), LARGEST_CLUSTER)]
+    parts.sort(key=len, reverse=True)
     discs: list[Disc] = []
-    for nodes in sorted(parts, key=len, reverse=True):
+    for nodes, inner in zip(parts, _links_within(parts, links), strict=True):
         radius = NODE_ROOM * (1.3 + math.sqrt(len(nodes)))
         x, y = _free_spot(discs, radius)
-        discs.append(Disc(x, y, radius, _spread(_sprung(nodes, links), x, y, radius - NODE_ROOM)))
+        discs.append(Disc(x, y, radius, _spread(_sprung(nodes, inner), x, y, radius - NODE_ROOM)))
     return discs
 
 
@@ -48,13 +49,22 @@ def _communities(links: Sequence[Link]) -> list[list[int]]:
     return list(members.values())
 
 
+def _links_within(parts: list[list[int]], links: Sequence[Link]) -> list[list[Link]]:
+    part_of = {node: part for part, nodes in enumerate(parts) for node in nodes}
+    inner: list[list[Link]] = [[] for _ in parts]
+    for link in links:
+        if part_of[link[0]] == part_of[link[1]]:
+            inner[part_of[link[0]]].append(link)
+    return inner
+
+
 def _sprung(nodes: list[int], links: Sequence[Link]) -> dict[int, Any]:
     from rustworkx import PyGraph, spring_layout
 
     graph: Any = PyGraph()
     at = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
-    graph.add_edges_from([(at[one], at[other], weight) for one, other, weight in links if one in at and other in at])
-    places = spring_layout(graph, k=2 / math.sqrt(len(nodes)), num_iter=30, weight_fn=float, seed=1)
+    graph.add_edges_from([(at[one], at[other], weight) for one, other, weight in links])
+    places = spring_layout(graph, k=2 / math.sqrt(len(nodes)), num_iter=15, weight_fn=float, seed=1)
     return {node: places[index] for node, index in at.items()}
 
 
