@@ -19,7 +19,6 @@ from brain.models import Chat, Fact, ReviewVector, Source, Space, State, Version
 from brain.recall.spaces import ONLY_ADMINS, Access, SpaceState, access_of, keys_of
 from brain.text.drafts import Draft, Kind
 from brain.text.entries import entry_for
-from brain.text.fingerprints import fold_case
 from foundation.refusals import Forbidden
 from foundation.sql import insert_rows, update_rows
 
@@ -129,10 +128,10 @@ class Writer:
         Fact.objects.filter(id__in=[fact.id for fact in facts]).delete()
 
     def record(self, facts: Sequence[Fact], action: str, **context: Any) -> None:
-        personal = [space.key for space in self.access.visible if space.is_personal]
+        personal = self.access.personal_key
         insert_rows(
             [
-                self.actor.event(action, fact.uuid, private=fact.space_id in personal, version=fact.version, **context)
+                self.actor.event(action, fact.uuid, private=fact.space_id == personal, version=fact.version, **context)
                 for fact in facts
             ]
         )
@@ -194,7 +193,8 @@ def _apply(fact: Fact, draft: Draft, state: State, *, as_new: bool) -> None:
     fact.updated_at = timezone.now()
     if as_new or draft != fact.draft:
         vars(fact).update(draft.content)
-        fact.fingerprint, fact.topic_key, fact.tag_keys = draft.fingerprint, fold_case(draft.topic), draft.tag_keys
+        fact.fingerprint = draft.fingerprint
+        fact.take_keys(draft)
         fact.version += 1
     fact.terms = entry_for(draft) if state == State.KNOWN else ""
     fact.state, fact.replaced_by_id = state, None
@@ -208,7 +208,9 @@ def _restand(facts: list[Fact], before: dict[int, _Before], *, keep_standing: bo
     fresh = []
     for fact in facts:
         was = before[fact.id]
-        if fact.fingerprint != was.fingerprint or not (was.is_known or (keep_standing and fact.standing)):
+        # A summary's fingerprint holds its topic, which can be renamed.
+        is_reworded = fact.fingerprint != was.fingerprint and (fact.kind != Kind.SUMMARY or fact.text != was.text)
+        if is_reworded or not (was.is_known or (keep_standing and fact.standing)):
             fresh.append(fact)
         elif fact.pinned != was.pinned:
             if fact.pinned:  # which overrules an earlier ruling that it is a dead end

@@ -105,8 +105,9 @@ def edit_fact(actor: Actor, fact_id: UUID, *, version: int, space: str = "", **e
     with writing(actor) as writer:
         fact = kept_fact(actor, fact_id)
         require_as_seen(fact, state=State.KNOWN, version=version)
-        draft, here = redraft(fact, edits), writer.access.by_key[fact.space_id]
+        here = writer.access.by_key[fact.space_id]
         target = writer.access.kept_space(space) if space else here
+        draft = redraft(fact, edits, space_key=target.key)
         if target != here:
             fact = make_known(writer, fact, draft, to=target, action="fact.moved")
         elif draft != fact.draft:

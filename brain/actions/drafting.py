@@ -7,10 +7,10 @@ from accounts.models import Scope
 from accounts.rates import COSTLY, spend
 from brain.drafting.model import has_model
 from brain.drafting.questions import rewrite_query
-from brain.recall.status import is_operator
+from brain.recall.status import require_operator
 from brain.text.drafts import TEXT_LIMIT
 from foundation.endpoints import CallFailed
-from foundation.refusals import Conflict, Forbidden
+from foundation.refusals import Conflict
 from foundation.text.intake import Intake
 
 
@@ -22,8 +22,7 @@ def rewrite_search(actor: Actor, *, query: str) -> str:
 
 
 def try_model(actor: Actor) -> str:
-    if not is_operator(actor):
-        raise Forbidden("Only the person who runs this server can do this.")
+    require_operator(actor)
     return trial_of_model()
 
 

@@ -29,8 +29,8 @@ def namesake_of(fact: Fact) -> Fact | None:
     """The known procedure of the same name, summary of the same topic, or profile."""
     if fact.kind == Kind.FACT:
         return None
-    others = Fact.objects.filter(space=fact.space_id, state=State.KNOWN, kind=fact.kind).exclude(id=fact.id)
-    return next((other for other in others if other.draft.name == fact.draft.name), None)
+    named = Fact.objects.filter(space=fact.space_id, state=State.KNOWN, kind=fact.kind, name_key=fact.name_key)
+    return next(iter(named.exclude(id=fact.id)[:1]), None)
 
 
 def require_one_per_name(facts: Sequence[Fact]) -> None:

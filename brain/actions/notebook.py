@@ -21,7 +21,7 @@ from brain.text.fingerprints import fingerprint
 RECEIPT_LIFETIME = timedelta(days=30)
 MOST_WAITING = 5000
 
-# Rows go in key order, so that two processes can't deadlock. The member may have gone since the call.
+# Rows go in key order, so that two processes can't deadlock. The member or the agent may have gone since the call.
 _ADD_RECEIPTS = """
     WITH call AS (
         SELECT * FROM json_to_recordset(%s)
@@ -30,7 +30,8 @@ _ADD_RECEIPTS = """
     ), chat AS (
         INSERT INTO brain_chat (uuid, team_id, person_id, key, agent_id, is_named, title, last_call_at)
         SELECT DISTINCT ON (team_id, person_id, key)
-            gen_random_uuid(), team_id, person_id, key, agent_id, is_named, '', now()
+            gen_random_uuid(), team_id, person_id, key, (SELECT id FROM accounts_agent WHERE id = call.agent_id),
+            is_named, '', now()
         FROM call ORDER BY team_id, person_id, key
         ON CONFLICT (team_id, person_id, key) DO UPDATE SET last_call_at = now()
         RETURNING id, team_id, person_id, key

@@ -2,14 +2,13 @@
 
 from accounts.actors import Actor
 from brain.embeddings.tending import REQUESTS
-from brain.recall.status import is_operator
-from foundation.refusals import Forbidden, Invalid
+from brain.recall.status import require_operator
+from foundation.refusals import Invalid
 from foundation.waking import wake_on_commit
 
 
 def steer_model(actor: Actor, *, action: str) -> None:
-    if not is_operator(actor):
-        raise Forbidden("Only the person who runs this server can do this.")
+    require_operator(actor)
     if action not in REQUESTS:
         raise Invalid("action", f"Choose one of: {', '.join(REQUESTS)}.")
     REQUESTS[action]()

@@ -65,6 +65,8 @@ def propose_fact(
         target, corrected = writer.access.named(target.handle), known_fact(actor, corrects) if corrects else None
         if corrected and corrected.space_id != target.key:
             raise Invalid("space", "A correction goes to the space of the fact that it corrects. Leave this out.")
+        if corrected and corrected.kind != draft.kind:
+            raise Invalid("kind", f"This corrects a {corrected.kind}, so give that as its kind.")
         if twin := find_twin(target.key, draft):
             return _answer_repeat(actor, twin, masked)
         chat_row = open_chat(writer, chat)

@@ -102,7 +102,8 @@ def confirm_fact(actor: Actor, fact_id: UUID, *, version: int) -> Saved:
 def _propose_correction(actor: Actor, fact_id: UUID, correction: str, chat: str, note: str) -> Answer | Conflict:
     fact = known_fact(actor, fact_id)
     field = "details" if fact.kind == Kind.PROCEDURE else "text"
-    content: dict[str, Any] = fact.content | {field: correction}
+    passed = {name: None for name in ("ends_at", "review_at") if (at := getattr(fact, name)) and at <= timezone.now()}
+    content: dict[str, Any] = fact.content | passed | {field: correction}
     try:
         return propose_fact(actor, corrects=fact_id, chat=chat, quote=note, **content)
     except Conflict as refusal:

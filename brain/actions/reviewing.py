@@ -11,11 +11,12 @@ from brain.actions.changes import Saved, writing
 from brain.actions.placing import make_known
 from brain.actions.twins import refuse_rewording_into_twin
 from brain.actions.versions import Seen, as_it_stands, facts_as_seen, in_place_of, redraft, require_as_seen
-from brain.models import Fact, State
+from brain.models import Fact, SpaceKind, State
 from brain.models.sources import REASON_LIMIT
 from brain.recall.proposals import proposal
+from brain.recall.spaces import keys_of
 from brain.text.drafts import Kind
-from foundation.refusals import Conflict, Invalid, Refusal
+from foundation.refusals import Conflict, Forbidden, Invalid, Refusal
 from foundation.text.intake import Intake
 
 MOST_AT_ONCE = 200
@@ -38,11 +39,11 @@ def approve_proposal(
         target = writer.access.reviewed_space(space) if space else here
         if target.is_personal and fact.source.person_id != actor.person_id:
             raise Invalid("space", "Someone else's proposal can't go into your own space.")
-        # Across the edge of a personal space, it would forget a fact for people who can't see what took its place.
-        within = (here.key, target.key) if here.is_personal == target.is_personal else (target.key,)
+        # No fact is forgotten for people who can't see what took its place.
+        within = (here.key, target.key) if target.kind == SpaceKind.TEAM and not here.is_personal else (target.key,)
         replaced = _corrected_by(fact) if replaces is None else facts_as_seen(actor, replaces, within=within)
         replaced = [old for old in replaced if old.space_id in within]
-        draft = in_place_of(replaced, redraft(fact, edits), chosen=edits)
+        draft = in_place_of(replaced, redraft(fact, edits, space_key=target.key), chosen=edits)
         # A procedure's versions count on from those of the steps that it replaces.
         after = max((old.version for old in replaced if old.kind == draft.kind == Kind.PROCEDURE), default=0)
         fact = make_known(writer, fact, draft, to=target, action="fact.approved", after_version=after)
@@ -71,6 +72,8 @@ def reopen_proposal(actor: Actor, proposal_id: UUID, *, version: int) -> Saved:
                 "The last change to this was not an approval or a dismissal, so there is none to undo.",
                 code="stale_version",
             )
+        if last.person_id != actor.person_id and fact.space_id not in keys_of(writer.access.kept):
+            raise Forbidden("A reviewer can undo only their own decisions.")
         require_as_seen(fact, version=version)
         if fact.source.chat:
             require_free_slot(writer.team, fact.source.chat)
@@ -106,10 +109,10 @@ def decide_proposals(
 
 
 def _corrected_by(fact: Fact) -> list[Fact]:
-    corrected = fact.source.corrected
-    if any(not old.is_in_force and (old.fact.state == State.KNOWN or old.fact.replaced_by_id) for old in corrected):
+    outdated = [old.fact for old in fact.source.corrected if not old.is_in_force]
+    if any(old.state == State.KNOWN or old.replaced_by_id for old in outdated):
         message = (
             "The fact that this corrects has been reworded or replaced since. Choose what it replaces, if anything."
         )
         raise Conflict(message, code="stale_version", current=as_it_stands(fact))
-    return [old.fact for old in corrected if old.is_in_force]
+    return fact.source.would_replace

@@ -28,18 +28,8 @@ MOST_RETRACTIONS = 10  # a call; the rest follow on the next
 
 _RETRACT = f"""
     WITH stale AS MATERIALIZED (
-        SELECT chat_id, fact_uuid,
-            (SELECT text FROM brain_version WHERE fact_id = fact.id AND number = receipt.version) AS was,
-            (
-                WITH RECURSIVE line AS (
-                    SELECT fact.id, fact.replaced_by_id
-                    UNION SELECT next.id, next.replaced_by_id
-                    FROM line JOIN brain_fact next ON next.id = line.replaced_by_id
-                )
-                SELECT text FROM brain_fact last
-                WHERE id = ANY(ARRAY(SELECT id FROM line)) AND state = 'known' AND space_id = ANY(%(spaces)s::int8[])
-                    AND (least(last.ends_at, last.dead_since) <= %(now)s) IS NOT TRUE
-            ) AS now
+        SELECT chat_id, fact_uuid, fact.id, fact.replaced_by_id,
+            (SELECT text FROM brain_version WHERE fact_id = fact.id AND number = receipt.version) AS was
         FROM brain_chat chat
         JOIN brain_receipt receipt ON receipt.chat_id = chat.id AND NOT receipt.retracted
         LEFT JOIN LATERAL (SELECT * FROM brain_fact WHERE uuid = fact_uuid OFFSET 0) fact ON true
@@ -53,9 +43,18 @@ _RETRACT = f"""
         )
         LIMIT {MOST_RETRACTIONS}
     )
-    UPDATE brain_receipt receipt SET retracted = true FROM stale
+    UPDATE brain_receipt receipt SET retracted = true FROM stale LEFT JOIN LATERAL (
+        WITH RECURSIVE line AS (
+            SELECT stale.id, stale.replaced_by_id
+            UNION SELECT next.id, next.replaced_by_id FROM line JOIN brain_fact next ON next.id = line.replaced_by_id
+        )
+        SELECT text, uuid, version, space_id FROM brain_fact
+        WHERE id = ANY(ARRAY(SELECT id FROM line)) AND state = 'known' AND space_id = ANY(%(spaces)s::int8[])
+            AND (least(ends_at, dead_since) <= %(now)s) IS NOT TRUE
+        OFFSET 0
+    ) successor ON true
     WHERE receipt.chat_id = stale.chat_id AND receipt.fact_uuid = stale.fact_uuid
-    RETURNING stale.fact_uuid, was, now
+    RETURNING stale.fact_uuid, was, successor.*
 """
 
 
@@ -69,6 +68,8 @@ class Retraction:
     def notice(self) -> str:
         if self.was is None:
             return "A fact that this chat was given has been erased. Rely only on the memory as it is now."
+        if self.was == self.now:
+            return f"“{self.was}” has changed. Fetch it again before you rely on it."
         return f"“{self.was}” no longer holds." + (f" It is now: {self.now}" if self.now else " Don't rely on it.")
 
 
@@ -111,7 +112,7 @@ def serve_fact(actor: Actor, name: str, *, chat: str = "") -> Fact:
         with writing(actor) as writer:
             freshen(fact)
             writer.revise(fact.space_id)
-    notebook.note_given(actor, chat, Receipt.Via.FETCH, [_receipt(access_of(actor), fact)])
+    notebook.note_given(actor, chat, Receipt.Via.FETCH, [_receipt(access_on_arrival(actor), fact)])
     return fact
 
 
@@ -128,7 +129,10 @@ def take_retractions(actor: Actor, chat: str, access: Access | None = None) -> l
         return []
     who = {"team": actor.team_id, "person": actor.person_id, "chat": key}
     rows = fetch_prepared(_RETRACT, who | {"spaces": keys_of(access.visible), "now": timezone.now()}, repeatable=False)
-    return [Retraction(*row) for row in rows]
+    # What a notice gives in a fact's place may stop holding too.
+    successors = [(id, version, space == access.personal_key) for *_, id, version, space in rows if id]
+    notebook.note_given(actor, chat, Receipt.Via.PROMPT, successors)
+    return [Retraction(*row[:3]) for row in rows]
 
 
 def _is_open_question(*, mode: str = Mode.HYBRID, space: str = "", only: Only = EVERYTHING, **_: Any) -> bool:
@@ -137,4 +141,4 @@ def _is_open_question(*, mode: str = Mode.HYBRID, space: str = "", only: Only = 
 
 
 def _receipt(access: Access, fact: Fact | Candidate) -> tuple[UUID, int, bool]:
-    return fact.uuid, fact.version, access.by_key[fact.space_id].is_personal
+    return fact.uuid, fact.version, fact.space_id == access.personal_key

@@ -34,10 +34,10 @@ def as_it_stands(fact: Fact) -> dict[str, Any]:
     return {"id": fact.uuid, "state": fact.state, "version": fact.version, **fact.content}
 
 
-def redraft(fact: Fact, edits: dict[str, Any]) -> Draft:
-    """The fact's content with some fields replaced."""
+def redraft(fact: Fact, edits: dict[str, Any], *, space_key: int = 0) -> Draft:
+    """The fact's content with some fields replaced. In another space that it goes to, `make_known` sees to twins."""
     draft = accept_draft(**fact.content | edits) if edits else fact.draft
-    if draft.fingerprint != fact.fingerprint:
+    if draft.fingerprint != fact.fingerprint and space_key in (0, fact.space_id):
         refuse_rewording_into_twin(fact, draft)
     return draft
 

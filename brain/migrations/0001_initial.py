@@ -75,6 +75,12 @@ class Migration(migrations.Migration):
                     django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
                 ),
                 (
+                    "name_key",
+                    models.TextField(
+                        blank=True, db_collation="C", help_text="A space knows one of each, but for facts."
+                    ),
+                ),
+                (
                     "standing",
                     models.FloatField(
                         default=0, help_text="When it was last vouched for or sought. Higher goes in first."
@@ -1272,7 +1278,7 @@ class Migration(migrations.Migration):
             model_name="fact",
             index=models.Index(
                 condition=models.Q(models.Q(("kind", "fact"), _negated=True), ("state", "known")),
-                fields=["space", "kind"],
+                fields=["space", "kind", "name_key"],
                 name="known_by_kind",
             ),
         ),

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import Person, Team
 from brain.models.spaces import Space
 from brain.text.drafts import CONTENT, DETAILS_LIMIT, TAG_LIMIT, TEXT_LIMIT, TOPIC_LIMIT, Draft, Kind
+from brain.text.fingerprints import fold_case
 from brain.text.ratings import Verdict
 
 
@@ -59,6 +60,7 @@ class Fact(Content):
     version = models.PositiveIntegerField(default=0)
     topic_key = models.TextField(db_collation="C", help_text="The topic without letter case, for grouping.")
     tag_keys = ArrayField(models.TextField(), default=list)
+    name_key = models.TextField(db_collation="C", blank=True, help_text="A space knows one of each, but for facts.")
     standing = models.FloatField(default=0, help_text="When it was last vouched for or sought. Higher goes in first.")
     # What its reports add up to: see brain.text.ratings.
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
@@ -82,7 +84,7 @@ class Fact(Content):
             _where_known("known_by_topic", ["space", "topic_key", "-id"]),
             # Few facts are in any of these, so they cost a bulk load nothing.
             _where_known("known_pinned", ["space"], pinned=True),
-            _where_known("known_by_kind", ["space", "kind"], ~Q(kind="fact")),
+            _where_known("known_by_kind", ["space", "kind", "name_key"], ~Q(kind="fact")),
             _where_known("known_dead_ends", ["space"], dead_since__isnull=False),
             _where_known("known_reported", ["space"], reported_at__isnull=False),
             _where_known("known_by_proof", ["space", "proved_until"], proved_until__isnull=False),
@@ -96,6 +98,10 @@ class Fact(Content):
             models.Index(name="past_by_change", fields=["state", "space", "-updated_at"], condition=~Q(state="known")),
             models.Index(name="replaced_by_fact", fields=["replaced_by"], condition=Q(replaced_by__isnull=False)),
         ]
+
+    def take_keys(self, draft: Draft) -> None:
+        """What it is looked up by."""
+        self.topic_key, self.tag_keys, self.name_key = fold_case(draft.topic), draft.tag_keys, draft.name
 
     @property
     def as_proposed(self) -> "Version":

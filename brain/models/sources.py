@@ -56,6 +56,10 @@ class Source(models.Model):
         return [version for version in self.corrects.all() if version.fact.space_id == self.fact.space_id]
 
     @property
+    def would_replace(self) -> list[Fact]:
+        return [version.fact for version in self.corrected if version.is_in_force]
+
+    @property
     def standing_grounds(self) -> list[Version]:
         return [each for each in self.grounds.all() if each.is_in_force and each.fact.space_id == self.fact.space_id]
 

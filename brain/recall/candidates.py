@@ -1,9 +1,11 @@
 """One statement that fetches the facts worth ranking: the nearest vectors, and the best keyword matches."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from pgvector import HalfVector
@@ -40,6 +42,8 @@ class Candidate(NamedTuple):
 
 
 FACT_COLUMNS = Candidate._fields[:-2]
+# However common a query's words are, this many facts with its rarest one are checked for the others.
+MOST_CHECKED = 2000
 
 
 class Nearest(NamedTuple):
@@ -55,24 +59,28 @@ class Worded(NamedTuple):
     postings: int = 0  # how many may be read, the rarest terms' first, so a large space costs what a small one does
 
 
+_ASKED = "unnest(string_to_array(%({0})s, ' '), string_to_array(%({0}_shares)s, ' ')::float8[]) AS {0} (term, share)"
+# The rare terms' postings are read. A common term is looked up only for a fact that may then hold the whole query.
 # OFFSET 0 keeps each look-up a probe of one index, whatever the planner believes of the tables' sizes.
 _CANDIDATES = f"""
     SELECT {", ".join(Candidate._fields)}
     FROM (
         SELECT fact_id FROM (
             SELECT *, row_number() OVER () AS place FROM (
-                SELECT fact_id, sum(share) AS held
-                FROM unnest(string_to_array(%(terms)s, ' '), string_to_array(%(shares)s, ' ')::float8[])
-                    AS asked (term, share),
-                unnest(%(spaces)s::int8[]) space,
-                LATERAL (
-                    SELECT fact_id, weight FROM brain_posting
-                    WHERE space_id = space AND term = asked.term {{among}} LIMIT %(postings)s::int
+                SELECT fact_id, CASE WHEN sum(rare.share) >= %(promising)s::float8 THEN sum(rare.share) + (
+                    SELECT coalesce(sum(share), 0) FROM {_ASKED.format("common")} WHERE EXISTS (
+                        SELECT FROM brain_posting
+                        WHERE space_id = space AND term = common.term AND fact_id = posting.fact_id OFFSET 0
+                    )
+                ) >= {WHOLE_QUERY} ELSE false END AS is_whole
+                FROM {_ASKED.format("rare")}, unnest(%(spaces)s::int8[]) space, LATERAL (
+                    SELECT fact_id, weight FROM brain_posting WHERE space_id = space AND term = rare.term {{among}}
+                    ORDER BY fact_id DESC LIMIT %(postings)s::int
                 ) posting
-                GROUP BY fact_id ORDER BY sum(share * weight) DESC, fact_id LIMIT %(worded)s::int
+                GROUP BY fact_id, space ORDER BY is_whole DESC, sum(share * weight) DESC, fact_id LIMIT %(worded)s::int
             ) best
         ) placed
-        WHERE place <= %(partial_matches)s::int OR held >= {WHOLE_QUERY}
+        WHERE place <= %(partial_matches)s::int OR is_whole
         {{nearest}}
     ) chosen
     CROSS JOIN LATERAL (SELECT * FROM brain_fact WHERE id = chosen.fact_id OFFSET 0) fact
@@ -97,17 +105,14 @@ _NEAREST_OF_FEW = """
 
 
 def fetch_candidates(spaces: Spaces, only: Only, worded: Worded, nearest: Nearest | None) -> list[Candidate]:
-    affordable: list[Keyword] = []
-    spent = 0
-    for keyword in worded.keywords:
-        spent += keyword.facts
-        if spent <= worded.postings or not affordable:
-            affordable.append(keyword)
+    affordable = max(bisect(list(accumulate(keyword.facts for keyword in worded.keywords)), worded.postings), 1)
+    rare, common = worded.keywords[:affordable], worded.keywords[affordable:]
     parameters = {
         "spaces": keys_of(spaces),
-        "terms": " ".join(keyword.term for keyword in affordable),
-        "shares": " ".join(f"{keyword.share:.4f}" for keyword in affordable),
-        "postings": worded.postings,
+        **_asked("rare", rare),
+        **_asked("common", common),
+        "promising": WHOLE_QUERY - sum(keyword.share for keyword in common),
+        "postings": max(worded.postings, MOST_CHECKED) if common else worded.postings,
         "worded": worded.facts,
         "partial_matches": worded.partial_matches,
         "model": nearest and nearest.model,
@@ -124,6 +129,11 @@ def fetch_candidates(spaces: Spaces, only: Only, worded: Worded, nearest: Neares
     else:
         by_vector = nearest_known(spaces, nearest.model, len(nearest.vector), "%(vector)s::halfvec", among)
     return list(map(Candidate._make, fetch_prepared(_CANDIDATES.format(nearest=by_vector, among=among), parameters)))
+
+
+def _asked(name: str, keywords: Sequence[Keyword]) -> dict[str, Any]:
+    shares = " ".join([f"{keyword.share:.4f}" for keyword in keywords])
+    return {name: " ".join([keyword.term for keyword in keywords]), f"{name}_shares": shares}
 
 
 @lru_cache(maxsize=32)

@@ -103,7 +103,7 @@ def _hints(
 def _corrected_by(fact: Fact, space: SpaceState) -> list[Similar]:
     return [
         Similar(old.uuid, old.text, old.topic, old.tags, old.version, State.KNOWN, space, 1, Relation.CONFLICT)
-        for old in (version.fact for version in fact.source.corrected if version.is_in_force)
+        for old in fact.source.would_replace
     ]
 
 

@@ -65,14 +65,14 @@ def fact_called(actor: Actor, name: str) -> Fact:
     """By its id, by the start of its id as a prompt gives it, or by a procedure's name."""
     if not (access := access_of(actor)).visible:
         access.require_unpaused()
-    name = visible_text(name).strip("[] ")
+    name = visible_text(name)
+    id = name.strip("[] ")
     with suppress(ValueError):
-        return known_fact(actor, UUID(name))
-    if re.fullmatch(f"[0-9a-f]{{{SHORT_ID}}}", name):
-        found = list(known_facts(actor).filter(uuid__range=[UUID(name.ljust(32, digit)) for digit in "0f"]))
+        return known_fact(actor, UUID(id))
+    if re.fullmatch(f"[0-9a-f]{{{SHORT_ID}}}", id):
+        found = list(known_facts(actor).filter(uuid__range=[UUID(id.ljust(32, digit)) for digit in "0f"]))
     else:
-        procedures, wanted = known_facts(actor, kind=Kind.PROCEDURE).only("text", "uuid"), fingerprint(name)
-        found = [known_fact(actor, each.uuid) for each in procedures if fingerprint(each.text) == wanted]
+        found = list(known_facts(actor, kind=Kind.PROCEDURE).filter(name_key=fingerprint(name)))
     if len(found) > 1:
         ids = ", ".join(str(fact.uuid) for fact in found)
         raise Conflict(f"That fits more than one. Give one of these ids: {ids}.", code="ambiguous")

@@ -44,6 +44,7 @@ class Keywords:
     found: list[Keyword]  # rarest first
     counts: Counter[str]
     known: int
+    asked: int  # how many terms the query has
 
     def rarity(self, word: str) -> float:
         return _rarity(min((self.counts[term] for term in word_terms(word)), default=self.known), self.known)
@@ -57,7 +58,10 @@ class Keywords:
                 held.append(term)
                 credit = share if position < entry.index("|") else share * ASIDE
                 shares[asked_as] = max(credit, shares.get(asked_as, 0))
-        return sum(shares.values()), held
+        total = sum(shares.values())
+        # One word in a topic or the details says little. All of several words there are no accident.
+        is_whole = len(shares) > 1 and len(shares) == self.asked
+        return max(total, WHOLE_QUERY) if is_whole else total, held
 
 
 def weigh_keywords(spaces: Spaces, query: str, *, is_word: Callable[[str], bool]) -> Keywords:
@@ -80,7 +84,8 @@ def weigh_keywords(spaces: Spaces, query: str, *, is_word: Callable[[str], bool]
         for term, (others, credit) in stand_ins.items()
         for other, facts in others.items()
     ]
-    return Keywords(sorted(found, key=lambda keyword: (keyword.facts, keyword.term))[:MOST_TERMS], counts, known)
+    found.sort(key=lambda keyword: (keyword.facts, keyword.term))
+    return Keywords(found[:MOST_TERMS], counts, known, len(asked))
 
 
 def _mend(

@@ -85,6 +85,7 @@ class Access:
     drawn: Spaces  # what its prompts and searches draw on
     reviewed: Spaces  # whose proposals it decides
     kept: Spaces  # whose known facts it adds, edits, pins and forgets
+    personal_key: int | None  # of its person's own space, even while that is out of sight
     recall: Recall
     fade_days: int
     is_paused: bool  # for this actor, which a person at a browser never is
@@ -182,6 +183,7 @@ def _access(actor: Actor, spaces: str | None) -> Access:
             kept.append(space)
         if space in kept or (actor.scope == Scope.ADMIN and is_reviewer):
             reviewed.append(space)
+    personal_key = next((space.key for space in visible if space.is_personal), None)
     if is_paused and actor.scope != Scope.ADMIN:
         drawn, visible = [], []
     return Access(
@@ -189,6 +191,7 @@ def _access(actor: Actor, spaces: str | None) -> Access:
         tuple(drawn),
         tuple(reviewed),
         tuple(kept),
+        personal_key,
         overridden(Recall(), settings),
         settings.get("fade_days", FADE_DAYS),
         is_paused,

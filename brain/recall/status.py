@@ -14,6 +14,7 @@ from brain.embeddings.model import current_embedder
 from brain.embeddings.state import LEASE
 from brain.models import Space, VectorJob
 from brain.recall.spaces import keys_of, known_in, visible_spaces
+from foundation.refusals import Forbidden
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ def memory_status(actor: Actor) -> Status:
 def is_operator(actor: Actor) -> bool:
     """In person: no token carries this."""
     return actor.agent_id is None and Person.objects.filter(id=actor.person_id, is_operator=True).exists()
+
+
+def require_operator(actor: Actor) -> None:
+    if not is_operator(actor):
+        raise Forbidden("Only the person who runs this server can do this.")
 
 
 def _in_words(similarity: Similarity, count: int) -> str:

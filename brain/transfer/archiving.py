@@ -17,7 +17,6 @@ from brain.embeddings.filing import file_words, owe_vectors
 from brain.models import Alert, Fact, Space, SpaceKind, State, Version
 from brain.text.drafts import accept_draft
 from brain.text.entries import entry_for
-from brain.text.fingerprints import fold_case
 from brain.transfer.tables import FORMAT, TABLES, VERSION, Table
 from foundation.refusals import Conflict, Forbidden, Invalid
 from foundation.sql import insert_rows
@@ -152,7 +151,7 @@ def _derive(row: Fact | Version) -> None:
     draft = accept_draft(**row.content)
     vars(row).update(draft.content, fingerprint=draft.fingerprint)
     if isinstance(row, Fact):
-        row.topic_key, row.tag_keys = fold_case(draft.topic), draft.tag_keys
+        row.take_keys(draft)
         row.terms = entry_for(draft) if row.state == State.KNOWN else ""
 
 

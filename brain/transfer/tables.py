@@ -62,10 +62,10 @@ TABLES = {
         f"uuid space state version {_CONTENT} updated_at replaced_by standing"
         " verdict proved_until dead_since reported_at lapses_at",
         _shared("space__"),
-        "fingerprint topic_key tag_keys terms",
+        "fingerprint topic_key tag_keys name_key terms",
     ),
     "version": Table(models.Version, f"fact number author {_CONTENT}", _shared("fact__space__"), "fingerprint"),
-    "chat": Table(models.Chat, "uuid person key is_named agent title last_call_at", _of_team, "is_incognito"),
+    "chat": Table(models.Chat, "uuid person key is_named agent title is_incognito last_call_at", _of_team),
     "source": Table(
         models.Source,
         "fact person agent chat chat_title quote is_drafted dismissal_reason",

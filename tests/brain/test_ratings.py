@@ -116,3 +116,10 @@ def test_a_fact_is_proved_until_its_reports_weigh_one_together(ages):
     voices = [Voice(UUID(int=n), False, True, False, NOW - timedelta(days=age)) for n, age in enumerate(ages)]
     until = judge(voices, NOW, pinned=False).proved_until
     assert sum(weight_of(voice.created_at, until) for voice in voices) == pytest.approx(1)
+
+
+def test_renaming_its_topic_leaves_the_ruling_on_a_summary(cast):
+    api = cast.admin.api
+    api.rate(summary := api.add("We bill in pounds", topic="Money", kind="summary"), "outdated")
+    api.post("/topics/rename", old="Money", new="Billing")
+    assert (api.fact(summary)["topic"], api.fact(summary)["verdict"]) == ("Billing", "dead_end")

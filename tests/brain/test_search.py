@@ -151,3 +151,15 @@ def test_results_are_25_by_default_and_100_at_most_best_first(knowing):
     assert (len(api.search("locker")), len(scores)) == (25, 100)
     assert scores == sorted(scores, reverse=True)
     assert api.get("/search", q="locker", limit=101).json()["errors"].keys() == {"limit"}
+
+
+@pytest.mark.parametrize("each", [130, 300])
+def test_the_fact_with_every_word_is_found_however_common_they_are(cast, each):
+    api = cast.admin.api
+    old = api.add("Marta handles Seaview", details="She sends each hotel invoice herself.")["text"]
+    api.add_all([text for n in range(each) for text in (f"Hotel {n} has a lobby", f"Invoice {n} was paid")])
+    index()
+    unindexed = api.add("Every hotel invoice goes to Tomas for a second look")["text"]
+    found = api.search("hotel invoice", limit=100)
+    assert found[0] == unindexed
+    assert old in found

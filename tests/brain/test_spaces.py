@@ -184,3 +184,27 @@ def test_the_list_pages_through_several_spaces_in_topic_order(cast):
         address = page.context["more"] and f"/memory?{page.context['more']}"
     assert len(set(seen)) == len(seen) == 120
     assert seen == sorted(seen, key=lambda fact: (fact.topic, -fact.id))
+
+
+def test_a_paused_agents_withdrawal_of_a_personal_proposal_stays_out_of_the_audit_log(cast):
+    id = cast.waiting("I prefer short answers", space="personal")
+    cast.admin.api.patch("/spaces/team/recall", paused=True)
+    assert cast.member.api.post(f"/proposals/{id}/withdraw").status_code == 200
+    assert id not in cast.admin.api.get("/audit").text
+
+
+def test_a_move_with_new_wording_minds_only_the_twins_where_it_goes(cast):
+    api, group = cast.admin.api, cast.group("Sales")
+    api.add("Lunch is at noon")
+    api.add("Lunch is at two", space=group)
+    fact = api.add("Lunch is at one")
+    assert api.edit(fact, text="Lunch is at two", space=group).json()["code"] == "duplicate"
+    assert api.edit(fact, text="Lunch is at noon", space=group).json()["space"] == group
+
+
+def test_a_reviewer_undoes_only_their_own_decisions(cast):
+    group, reviewer = cast.group("Sales", cast.member, reviewers=[cast.colleague]), cast.colleague.own_api
+    for decider, status in ((cast.admin.api, 403), (reviewer, 200)):
+        decider.approve(id := cast.waiting(f"Hotels pay in {status} days", space=group))
+        assert reviewer.post(f"/proposals/{id}/reopen", version=1).status_code == status
+    assert cast.member.api.lines() == ["Hotels pay in 403 days"]
