@@ -13,6 +13,7 @@ from accounts.actors import Actor, team_transaction
 from accounts.models import Team
 from brain.actions.limits import require_one_per_name, require_pins_to_fit
 from brain.actions.standing import rejudge, start_afresh
+from brain.alerts.sending import take_back_unsent
 from brain.embeddings.filing import drop_vectors, file_words, owe_vectors, unfile_words
 from brain.embeddings.reviewing import UNDER_REVIEW, file_for_review
 from brain.models import Chat, Fact, ReviewVector, Source, Space, State, Version
@@ -126,7 +127,8 @@ class Writer:
         for chat, title in set(titled.values_list("chat", "chat_title")):
             Source.objects.filter(team=self.team, chat=chat, chat_title=title).update(chat_title="")
             Chat.objects.filter(id=chat, title=title).update(title="")
-        Fact.objects.filter(id__in=[fact.id for fact in facts]).delete()
+        if Fact.objects.filter(id__in=[fact.id for fact in facts]).delete()[0]:
+            take_back_unsent(self.team.id)
 
     def record(self, facts: Sequence[Fact], action: str, **context: Any) -> None:
         personal = [space.key for space in self.access.visible if space.is_personal]

@@ -2,24 +2,28 @@
 
 import html
 import re
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 
+from accounts.actors import Actor, team_transaction
 from accounts.mail import send_team_mail
-from accounts.models import Role
+from accounts.models import OutgoingMail, Role
 from brain.alerts.news import News, news_of, shared_facts
 from brain.alerts.webhooks import Delivery, deliver
 from brain.models import Alert, Fact, State
 from brain.recall.reports import needing_a_ruling
 from brain.text.fingerprints import text_hash
 from foundation.links import public_link
+from foundation.refusals import Forbidden
 
 REMIND_AFTER = timedelta(days=3)
 LONGEST_RETRY = 3600
@@ -53,19 +57,39 @@ def owed_alerts(channel: Alert.Channel) -> QuerySet[Alert]:
     return alerts.exclude(team__preferences__webhook_url="") if channel == Alert.Channel.WEBHOOK else alerts
 
 
+def take_back_unsent(team_id: UUID) -> None:
+    """Drops the alerts that wait for the mail server, since they quote facts. What still waits is told anew.
+
+    Call it under the team's lock.
+    """
+    # An alert ends with this link, and an invitation has none.
+    if OutgoingMail.objects.filter(team=team_id, body__contains=reverse("alerts")).delete()[0]:
+        Alert.objects.filter(team=team_id, channel=Alert.Channel.MAIL).update(told_up_to=0, checks_told_at=None)
+
+
 def _send(channel: Alert.Channel, key: int) -> None:
     # Moving `not_before` on takes the alert, so that another worker leaves it, and a dead worker's comes round again.
     if not owed_alerts(channel).filter(id=key).update(not_before=timezone.now() + PACE[channel][1]):
         return
-    alert = Alert.objects.select_related("team__preferences").get(id=key)
-    news = news_of(alert, shared_facts(alert.team))
-    if news is None:
-        return
-    if channel == Alert.Channel.WEBHOOK:
+    with suppress(Alert.DoesNotExist, Forbidden):  # the team has just been deleted
+        alert = Alert.objects.select_related("team__preferences").get(id=key)
+        if channel == Alert.Channel.WEBHOOK:
+            _send_to_webhook(alert)
+        else:
+            _send_by_mail(alert)
+
+
+def _send_to_webhook(alert: Alert) -> None:
+    if news := news_of(alert, shared_facts(alert.team)):
         message_id = text_hash(f"{alert.team_id} {news.up_to} {alert.told_at}")
         _record(alert, news, deliver(alert.team.preferences, _chat_message(news), message_id=message_id))
-    else:
-        with transaction.atomic():
+
+
+def _send_by_mail(alert: Alert) -> None:
+    """Under the team's lock, so that no fact is erased between being quoted and being queued."""
+    with team_transaction(Actor.system(alert.team_id)):
+        alert.refresh_from_db(fields=["told_up_to"])
+        if news := news_of(alert, shared_facts(alert.team)):
             _mail(alert, news)
             _record(alert, news, Delivery())
 
