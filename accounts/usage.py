@@ -1,8 +1,10 @@
 """Who has used which agent, to the minute: most calls write nothing."""
 
 import time
+from contextlib import suppress
 from functools import lru_cache
 
+from django.db import IntegrityError
 from django.utils import timezone
 
 from accounts.actors import Actor
@@ -24,4 +26,7 @@ def _note_recall_once(actor: Actor, minute: int) -> None:
 
 def _note(actor: Actor, *fields: str) -> None:
     usage = Usage(agent_id=actor.agent_id, person_id=actor.person_id, **dict.fromkeys(fields, timezone.now()))
-    Usage.objects.bulk_create([usage], update_conflicts=True, update_fields=fields, unique_fields=["agent", "person"])
+    with suppress(IntegrityError):  # the agent or the person has just been deleted
+        Usage.objects.bulk_create(
+            [usage], update_conflicts=True, update_fields=fields, unique_fields=["agent", "person"]
+        )

@@ -19,7 +19,8 @@ AWAITING_PASSWORD = "awaiting_password"  # in a session: see accounts.web.sso
 
 def end_connections(connections: QuerySet[Connection]) -> None:
     """With their OAuth codes and tokens, which would otherwise lie dead until they expired."""
-    digests = set(connections.values_list("digest", flat=True))
+    # Locked before their tokens, as a refresh locks them.
+    digests = set(connections.select_for_update(of=["self"]).values_list("digest", flat=True))
     unused = [key for key, code in Grant.objects.values_list("id", "code") if digest_of(code) in digests]
     Grant.objects.filter(id__in=unused).delete()
     refresh = RefreshToken.objects.filter(token_family__in=connections.values("token_family"))

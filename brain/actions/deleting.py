@@ -1,19 +1,21 @@
 """Deleting a person, a team or an agent. Each has a preview, in the words of docs/signing-in.md."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
 
 from accounts import directory
 from accounts.actions.leaving import NOBODY, end_connections, remove_traces
 from accounts.actions.teams import is_last_owner
 from accounts.actors import Actor, team_transaction
-from accounts.models import Agent, AuditEvent, Connection, OutgoingMail, Person, Team
+from accounts.models import Agent, AuditEvent, Connection, Person, Team
 from brain.actions.changes import writing
 from brain.actions.spaces import clear_space
-from brain.models import Fact, Import, Receipt, Report, Source, Space, State, Use, VectorJob
+from brain.alerts.sending import take_back_unsent
+from brain.models import Chat, Fact, Import, Receipt, Report, Source, Space, State, Use, VectorJob
 from brain.recall.groups import contents_of
 from foundation.purging import purge
 from foundation.refusals import Conflict, Forbidden, Invalid
@@ -67,21 +69,22 @@ def delete_person(person: Person, *, typed: str) -> None:
     team_ids = list(
         Team.objects.filter(teams).order_by("id").select_for_update(no_key=True).values_list("id", flat=True)
     )
+    end_connections(Connection.objects.filter(membership__person=person))
     account = Person.objects.filter(id=person.id)
-    account.select_for_update().first()
+    _lock(_chats(person=person), account)
     if obstacle := preview_person(person).obstacle:
         raise Conflict(obstacle, code="last_owner")
     _purge_spaces(Space.objects.filter(person=person))
     for team_id in team_ids:
         with writing(Actor.system(team_id)) as writer:
             writer.erase(list(_undecided(person).filter(team=team_id)))
+            take_back_unsent(team_id)  # an alert names its proposers
             if person.memberships.filter(team=team_id).exists():
                 writer.actor.event("member.account_deleted", NOBODY).save()
     unconfirmed = Q(state__in=[Import.State.CHECKING, Import.State.PREVIEW])
     purge(Import.objects.filter(unconfirmed | Q(is_private=True), person=person))
     Source.objects.filter(person=person).update(quote="", chat_title="")
     Report.objects.filter(person=person).update(note="")
-    OutgoingMail.objects.filter(team__in=team_ids, body__contains=f"from {person}\n").delete()  # alerts that name them
     remove_traces(person)
     purge(account)
 
@@ -110,7 +113,7 @@ def delete_team(actor: Actor, *, typed: str) -> None:
         end_connections(Connection.objects.filter(membership__team=team))
     with team_transaction(actor):
         row = Team.objects.filter(id=team.id)
-        row.select_for_update().first()  # the stronger lock keeps out new rows that refer to it
+        _lock(_chats(team=team), team.invitations.all(), team.agents.all(), row)
         _purge_spaces(Space.objects.filter(team=team))
         AuditEvent.objects.filter(team=team).delete()  # before the agents, or each row would first be rewritten
         purge(row)
@@ -146,7 +149,9 @@ def delete_agent(actor: Actor, agent_id: UUID, *, mark: str) -> None:
         if Fact.objects.filter(space=agent.space).exists():
             raise Conflict("Something came into its space while that was cleared. Look again.", code="stale_version")
         end_connections(agent.connections.all())
-        purge(Agent.objects.filter(id=agent_id))
+        row = Agent.objects.filter(id=agent_id)
+        _lock(_chats(agent=agent), row)
+        purge(row)
         actor.event("team.agent_deleted", agent_id).save()
 
 
@@ -154,6 +159,20 @@ def _undecided(person: Person) -> QuerySet[Fact]:
     """A batch that waits is the team's to review, as it is when its importer is removed."""
     proposed = Fact.objects.filter(source__person=person, source__batch=None, space__person=None)
     return proposed.filter(state__in=[State.WAITING, State.WITHDRAWN])
+
+
+def _lock(*in_order: QuerySet[Any]) -> None:
+    """Keeps out new rows that refer to these, which receipts, usage and joining write without the team's lock.
+
+    Such a writer holds its chat or its invitation while it waits to refer to the rest, so those come first.
+    """
+    for rows in in_order:
+        list(rows.select_for_update().values_list(Value(1)))
+
+
+def _chats(**of: Any) -> QuerySet[Chat]:
+    """In the order in which the notebook locks them."""
+    return Chat.objects.filter(**of).order_by("team", "person", "key")
 
 
 def _purge_spaces(spaces: QuerySet[Space]) -> None:

@@ -15,7 +15,10 @@ expect.set_options(timeout=15_000)  # so that a busy machine never decides a tes
 @pytest.fixture(scope="module")
 def chromium():
     """Per module, because Playwright's event loop makes Django refuse queries for as long as it runs."""
-    program = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(
+        filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"))),
+        None,
+    )
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
     with sync_playwright() as playwright:
