@@ -19,6 +19,8 @@ from accounts.models import Membership, Person
 from accounts.web.pages import CURRENT_TEAM, View
 
 RECENT_SECONDS = 10 * 60
+# We don't hear when the provider turns someone off, so while it is required, it is asked again after this long.
+REQUIRED_PROVIDER_SECONDS = 12 * 3600
 _WAY_IN, _SIGNED_IN_AT = "way_in", "signed_in_at"
 
 
@@ -43,19 +45,24 @@ def note_sign_in(request: HttpRequest, notes: dict[str, Any]) -> None:
 
 
 def signed_in_recently(request: HttpRequest) -> bool:
-    return time.time() - request.session.get(_SIGNED_IN_AT, 0) < RECENT_SECONDS
+    return _age(request) < RECENT_SECONDS
 
 
-def end_password_sessions(respond: View) -> View:
-    """Middleware, for the sessions that began before the provider was required."""
+def require_provider(respond: View) -> View:
+    """Middleware. While the provider is required, it ends sessions that began with a password, and old ones."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        way = None if passwords_work() else request.session.get(_WAY_IN, WayIn.PASSWORD)
-        if way == WayIn.PASSWORD and request.user.is_authenticated:
-            logout(request)
+        if not passwords_work():
+            way = request.session.get(_WAY_IN, WayIn.PASSWORD)
+            if (way == WayIn.PASSWORD or _age(request) > REQUIRED_PROVIDER_SECONDS) and request.user.is_authenticated:
+                logout(request)
         return respond(request)
 
     return middleware
+
+
+def _age(request: HttpRequest) -> float:
+    return time.time() - request.session.get(_SIGNED_IN_AT, 0)
 
 
 def by_password(view: View, *, may_look: bool = False) -> View:

@@ -69,3 +69,14 @@ def test_the_operators_link_works_once_and_for_a_quarter_of_an_hour(cast, requir
     assert (client.get(link).status_code, who(client)) == (200, None)
     client.post(link)
     assert (who(client), Client().post(link).status_code) == (cast.owner.person.email, 404)
+
+
+def test_a_session_lasts_twelve_hours_however_busy_it_is(cast, idp, require_sso):
+    browser, start = by_provider(idp, cast.owner.person.email), timezone.now()
+    with time_machine.travel(start + timedelta(hours=13)):
+        assert who(browser)
+    require_sso()
+    with time_machine.travel(start + timedelta(hours=11)):
+        assert browser.post("/account", {"name": "Still here"}).url == "/account"
+    with time_machine.travel(start + timedelta(hours=13)):
+        assert who(browser) is None
