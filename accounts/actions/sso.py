@@ -3,6 +3,7 @@
 import logging
 from typing import Any, NamedTuple
 
+from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.db import connection, transaction
@@ -56,6 +57,8 @@ def arrive(
     if not Person.objects.filter(email=identity.email).exclude(id=person.id).exists():
         person.email, person.is_vouched_for = identity.email, True
         person.save(update_fields=["email", "is_vouched_for"])
+        # allauth keeps the address of a sign-up, and would mail a reset link to whoever has it next.
+        EmailAddress.objects.filter(user=person).exclude(email=person.email).delete()
     # The invitation first, since it may give a higher role than the domain does.
     invited = invitations.join(person, invitation) if invitation else None
     admitted = _admit_by_domain(person, identity.email)

@@ -179,3 +179,15 @@ def test_the_variables_are_read():
 def test_a_wrong_variable_is_named(name, value):
     with pytest.raises(ImproperlyConfigured, match=f"COMMONBRAIN_OIDC_{name}"):
         read(GOOD | {name: value})
+
+
+def test_an_address_that_an_account_has_left_gets_no_reset_link(cast, idp, settings, mailoutbox):
+    settings.OPEN_SIGNUP = True
+    Client().post("/sign-up", {"email": ADA, "password1": PASSWORD})
+    by_provider(idp, ADA).post("/sso/link", {"password": PASSWORD})
+    assert who(by_provider(idp, "renamed@oak.example", sub=f"subject of {ADA}")) == "renamed@oak.example"
+
+    for email in (ADA, "renamed@oak.example"):
+        Client().post("/password/forgotten", {"email": email})
+
+    assert [mail.to for mail in mailoutbox] == [["renamed@oak.example"]]
