@@ -20,6 +20,7 @@ _counting = threading.Lock()
 
 def spend(actor: Actor, *, token: Hashable = None, calls: int = 1) -> None:
     """A person has twice a token's allowance, over all their tokens and their browser."""
+    calls = min(calls, settings.CALLS_PER_MINUTE)  # or under a low limit, a costly call would never fit
     limits: dict[Hashable, int] = {actor.person_id: 2 * settings.CALLS_PER_MINUTE}
     if token:
         limits[token] = settings.CALLS_PER_MINUTE

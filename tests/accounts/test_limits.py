@@ -78,3 +78,8 @@ def test_the_deployment_checks_are_clean_behind_https():
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_low_limit_on_calls_still_lets_an_export_through_now_and_then(cast, settings):
+    settings.CALLS_PER_MINUTE = 30
+    assert [cast.member.api.get("/export").status_code for _ in range(2)] == [200, 429]
