@@ -11,7 +11,7 @@ from django.db import OperationalError
 
 from foundation.text.masking import mask_secrets
 
-_LINK_KEY = re.compile(r"(/(?:setup|join|demo|password/reset)/)\S+")
+_LINK_KEY = re.compile(r"(/(?:setup|join|enter|demo|password/reset)/)\S+")
 _ABOUT_THE_MACHINE = (OSError, ImportError, OperationalError)
 # These put what a client sent into their messages.
 _QUOTING_LIBRARIES = ("mcp", "oauthlib", "oauth2_provider")

@@ -74,7 +74,7 @@ _SECRET = regex.compile(
     )
 )
 # Most text has none of these, and looking for them costs a tenth of the full search.
-_MIGHT_HOLD_SECRET = regex.compile(r"[:=]|[\w-]{16}|--| is \S{8}")
+_MIGHT_HOLD_SECRET = regex.compile(r"[:=]|[\w-]{16}|--|Bearer | is \S{8}")
 
 
 def mask_secrets(text: str) -> str:

@@ -15,6 +15,7 @@ SECRETS = [
     ("mysql://viewer:{}@/reports", "made-up-71"),
     ("https://{}@git.example/r", "ab12" * 10),
     ("Authorization: Token {}", "ab12" * 10),
+    ("Send Bearer {} with it", "Zq7Zq7Zq7+Zq7Zq7Zq7/Zq7Zq7"),
     ("curl -s -u admin:{} localhost", "made-up-71"),
     ("Run it with --password {} once", "made-up-71"),
     ("DB_PASS={}", "made-up-pw-71"),
