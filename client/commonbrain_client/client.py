@@ -49,7 +49,7 @@ class Client(Caller):
 
     def rate(
         self, id: str, rating: shapes.Rating, *, note: str | None = None, correction: str | None = None
-    ) -> shapes.SavedFact:
+    ) -> shapes.RatedFact:
         report = given(rating=rating, note=note, correction=correction)
         return self._call("POST", f"{_one('facts', id)}/ratings", report).body
 

@@ -50,6 +50,16 @@ class SavedFact(Fact):
     masked: list[str]
 
 
+class Correction(TypedDict):
+    outcome: str
+    id: str | None
+    detail: str
+
+
+class RatedFact(SavedFact):
+    correction: Correction | None
+
+
 class Corrected(TypedDict):
     id: str
     text: str

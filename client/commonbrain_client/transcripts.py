@@ -50,7 +50,7 @@ def read_chat(path: Path | None) -> Chat:
     named = _SESSION_LOG.search(path.name) if path else None
     # Other chats go by what stays the same as they grow.
     id = hashlib.sha256(ascii(path.resolve() if path else text[:200]).encode()).hexdigest()[:32]
-    if not _JSON.match(text):
+    if not (_JSON.match(text) or (path and path.suffix == ".jsonl")):  # a log's first line may be damaged
         return Chat(named[1] if named else id, text.strip())
     spoken = []
     for record in _records(text):

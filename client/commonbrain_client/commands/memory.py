@@ -33,7 +33,8 @@ def rate(options: Namespace) -> None:
     brain = signed_in()
     id = options.id if "-" in options.id else brain.fetch(options.id)["id"]  # a prompt gives only an id's start
     fact = brain.rate(id, options.rating, note=options.note, correction=options.correction)
-    show(fact, [f"Noted: {_line(fact)}"], as_json=options.json)
+    fate = [fact["correction"]["detail"]] if fact["correction"] else []
+    show(fact, [f"Noted: {_line(fact)}", *fate], as_json=options.json)
     note_masked(fact["masked"])
 
 

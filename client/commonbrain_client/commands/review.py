@@ -44,7 +44,12 @@ def _decide(client: Client, options: Namespace) -> None:
 def _ask(client: Client, proposal: Proposal) -> bool:
     """Whether to go on to the next."""
     id, version = proposal["id"], proposal["version"]
-    card = client.proposal(id)
+    try:
+        card = client.proposal(id)
+    except Problem as problem:
+        if problem.code != "not_found":
+            raise
+        return True  # it was erased since it was listed
     hints = [f"{other['relation']:<9}{other['text']} ({other['state']})" for other in card["similar"]]
     say(*_card(proposal, [*hints, *(f"caution  {caution.replace('_', ' ')}" for caution in card["cautions"])]))
     while True:
