@@ -1,5 +1,7 @@
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
@@ -9,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.actions.people import setup_link
 from accounts.actors import Actor
 from accounts.models import Team
-from commonbrain.embedded.services import await_database
+from commonbrain.embedded.services import await_database, database, existing_database
 from foundation.refusals import Refusal
 
 
@@ -22,9 +24,25 @@ class ProductCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            return super().execute(*args, **options)
+            with self.running():
+                return super().execute(*args, **options)
         except (CommandError, Refusal) as error:
             sys.exit(str(error))
+
+    def running(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+class DatabaseCommand(ProductCommand):
+    """Runs on a migrated database, whether or not `serve` is running."""
+
+    may_be_first = False  # whether an empty data folder gets a database, rather than being taken for a slip
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with database() if self.may_be_first else existing_database():
+            migrate()
+            yield
 
 
 def migrate() -> None:

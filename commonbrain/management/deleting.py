@@ -5,10 +5,10 @@ from collections.abc import Callable
 from django.core.management import CommandError, CommandParser
 
 from brain.actions.deleting import Preview
-from commonbrain.management.base import ProductCommand
+from commonbrain.management.base import DatabaseCommand
 
 
-class DeletingCommand(ProductCommand):
+class DeletingCommand(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--yes", action="store_true", help="delete; without it, only say what would go")
 

@@ -1,12 +1,9 @@
 """A backup is a zip, whose checksums show damage, around pg_dump's output, which age may have encrypted."""
 
 import json
-import os
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -20,10 +17,10 @@ from django.utils import timezone
 
 from commonbrain.embedded.supervisor import wait_until
 from commonbrain.operating.backup_keys import lock, unlock
+from commonbrain.operating.files import new_file
 from commonbrain.operating.postgres_tools import dumping, replacing_tables, running, tables
 
 ABOUT, DUMP, LOCKED_DUMP, KEY = "about.json", "database.dump", "database.dump.age", "key.locked"
-UNFINISHED = ".commonbrain-unfinished-"
 # A first start fills these, before anyone has put anything in.
 _BOOKKEEPING = {"django_migrations", "django_content_type", "auth_permission", "foundation_cache", "brain_modelstate"}
 
@@ -32,10 +29,8 @@ def write_backup(path: Path, *, passphrase: str) -> None:
     migrations = sorted(MigrationRecorder(connection).applied_migrations())
     if not migrations:
         raise CommandError("This database holds no Commonbrain to back up. Check DATABASE_URL.")
-    if path.exists():
-        raise CommandError(f"{path} exists. Name a new file.")
     try:
-        with _whole_or_not_at_all(path) as file, ZipFile(file, "w") as backup:
+        with new_file(path) as file, ZipFile(file, "w") as backup:
             backup.writestr(ABOUT, json.dumps({"made_at": timezone.now().isoformat(), "migrations": migrations}))
             key = pyrage.x25519.Identity.generate()
             if passphrase:
@@ -77,25 +72,6 @@ def restore_backup(path: Path, *, ask_passphrase: Callable[[], str], replace: bo
         raise CommandError(f"{path} is damaged, cut short or not a backup.") from None
     except OSError as error:
         raise CommandError(f"Can't read {path}: {error.strerror or 'it is damaged'}.") from None
-
-
-@contextmanager
-def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
-    descriptor, draft = tempfile.mkstemp(prefix=UNFINISHED, dir=path.parent)  # of mode 0600
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).rename(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    with suppress(OSError):  # not every file system can sync a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def _decrypt(entry: IO[bytes], reader: "subprocess.Popen[bytes]", key: "pyrage.x25519.Identity") -> None:

@@ -12,7 +12,8 @@ from django.core.management import CommandError
 from django.db import Error, connection
 from django.utils import timezone
 
-from commonbrain.operating.backups import UNFINISHED, write_backup
+from commonbrain.operating.backups import write_backup
+from commonbrain.operating.files import UNFINISHED
 
 logger = logging.getLogger(__name__)
 

@@ -5,8 +5,6 @@ from django.core.management import CommandParser
 
 from accounts.actions.people import person_at
 from brain.actions.deleting import delete_person, preview_person
-from commonbrain.embedded.services import database
-from commonbrain.management.base import migrate
 from commonbrain.management.deleting import DeletingCommand
 
 
@@ -18,7 +16,5 @@ class Command(DeletingCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, email: str, yes: bool, **options: Any) -> None:
-        with database():
-            migrate()
-            person = person_at(email)
-            self.show_then_delete(preview_person(person), partial(delete_person, person), yes=yes)
+        person = person_at(email)
+        self.show_then_delete(preview_person(person), partial(delete_person, person), yes=yes)

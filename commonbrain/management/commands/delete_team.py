@@ -4,8 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from brain.actions.deleting import delete_team, preview_team
-from commonbrain.embedded.services import database
-from commonbrain.management.base import migrate, system_actor
+from commonbrain.management.base import system_actor
 from commonbrain.management.deleting import DeletingCommand
 
 
@@ -17,7 +16,5 @@ class Command(DeletingCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, team: str, yes: bool, **options: Any) -> None:
-        with database():
-            migrate()
-            actor = system_actor(team)
-            self.show_then_delete(preview_team(actor), partial(delete_team, actor), yes=yes)
+        actor = system_actor(team)
+        self.show_then_delete(preview_team(actor), partial(delete_team, actor), yes=yes)

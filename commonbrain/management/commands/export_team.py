@@ -4,12 +4,12 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from brain.transfer.archiving import archive_lines
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate, system_actor
+from commonbrain.management.base import DatabaseCommand, system_actor
+from commonbrain.operating.files import new_file
 from foundation.sql import snapshot
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Writes a team's archive, which import-team restores into another server."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,13 +17,10 @@ class Command(ProductCommand):
         parser.add_argument("--team", required=True, metavar="SLUG")
 
     def handle(self, *args: Any, file: Path, team: str, **options: Any) -> None:
-        with database():
-            migrate()
-            actor = system_actor(team)
-            try:
-                file.touch(mode=0o600, exist_ok=False)
-                with file.open("wb") as written, snapshot():
-                    written.writelines(archive_lines(actor))
-            except OSError as error:
-                raise CommandError(f"Can't write {file}: {error.strerror}.") from None
+        actor = system_actor(team)
+        try:
+            with new_file(file) as written, snapshot():
+                written.writelines(archive_lines(actor))
+        except OSError as error:
+            raise CommandError(f"Can't write {file}: {error.strerror}.") from None
         self.stdout.write(f"Wrote {file}. It holds no personal space, transcript, password or token.")

@@ -1,13 +1,11 @@
 from typing import Any
 
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate, setup_notice
+from commonbrain.management.base import DatabaseCommand, setup_notice
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Migrates the database, and prints the set-up link if nobody has used it."
+    may_be_first = True
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with database():
-            migrate()
-            self.stdout.write(setup_notice() or "The database is ready.")
+        self.stdout.write(setup_notice() or "The database is ready.")

@@ -7,12 +7,12 @@ from accounts.actions.connections import issue_token
 from accounts.actions.provisioning import provision_member
 from accounts.actors import Actor
 from accounts.models import Role, Scope
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate
+from commonbrain.management.base import DatabaseCommand
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Creates what is missing of a team and a member, and prints a new API token."
+    may_be_first = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--team", required=True, metavar="SLUG")
@@ -22,11 +22,9 @@ class Command(ProductCommand):
         parser.add_argument("--agent", default="API", metavar="NAME", help="who holds the token (default: %(default)s)")
 
     def handle(self, *args: Any, team: str, email: str, role: str, scope: str, agent: str, **options: Any) -> None:
-        with database():
-            migrate()
-            with transaction.atomic():
-                membership = provision_member(team_slug=team, email=email, role=role)
-                token = issue_token(Actor.in_person(membership), agent_name=agent, scope=scope)
+        with transaction.atomic():
+            membership = provision_member(team_slug=team, email=email, role=role)
+            token = issue_token(Actor.in_person(membership), agent_name=agent, scope=scope)
         if membership.role != role:
             self.stderr.write(f"{email} is already this team's {membership.role}, and stays so.")
         self.stdout.write(token)

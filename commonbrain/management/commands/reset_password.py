@@ -3,17 +3,14 @@ from typing import Any
 from django.core.management import CommandParser
 
 from accounts.actions.people import password_reset_link
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate
+from commonbrain.management.base import DatabaseCommand
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Prints a link that lets a person choose a new password. It works once, for three days."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("email", metavar="ADDRESS")
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
-        with database():
-            migrate()
-            self.stdout.write(password_reset_link(email))
+        self.stdout.write(password_reset_link(email))

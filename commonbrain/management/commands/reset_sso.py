@@ -3,18 +3,15 @@ from typing import Any
 from django.core.management import CommandParser
 
 from accounts.actions.recovery import reset_sso
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate
+from commonbrain.management.base import DatabaseCommand
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Gives an account to whoever next proves its address by single sign-on. Its password and sessions end."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("email", metavar="ADDRESS")
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
-        with database():
-            migrate()
-            reset_sso(email)
+        reset_sso(email)
         self.stdout.write(f"The next single sign-on as {email} opens this account.")
