@@ -1,34 +1,13 @@
-"""Single sign-on, the second factor, and limits on rate. docs/signing-in.md explains them."""
+"""Single sign-on, which docs/signing-in.md explains, and OAuth for connectors."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 _PREFIX = "COMMONBRAIN_OIDC_"
-
-# "ip" may be a whole office. "key" is one account, for which wrong passwords and wrong codes count apart.
-RATE_LIMITS = {
-    "login": "120/m/ip",
-    "login_failed": "60/m/ip,10/10m/key",
-    "signup": "60/m/ip",
-    "reset_password": "20/m/ip,5/m/key",
-    "reset_password_from_key": "20/m/ip",
-    "change_password": "5/m/user",
-    "register_client": "60/m/ip",
-}
-
-SILENCED_CHECKS = [
-    # The redirect to HTTPS is the proxy's. We only hear plain HTTP: from it, and from probes and tools on loopback.
-    "security.W008",
-    # HSTS is on for our host. Its subdomains, and browsers' preload list, are for the domain's owner to pledge.
-    "security.W005",
-    "security.W021",
-    # Command-line clients need http://127.0.0.1 as a redirect. accounts.oauth.clients refuses http to any other host.
-    "oauth2_provider.W008",
-]
 
 
 class Oidc(NamedTuple):
@@ -62,6 +41,30 @@ def read_oidc(env: environ.Env) -> Oidc | None:
         domains=dict(map(_domain_and_team, given.get("DOMAINS", "").replace(",", " ").split())),
         is_required=is_required,
     )
+
+
+def oauth_provider(*, issuer: str) -> dict[str, Any]:
+    return {
+        "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
+        "ACCESS_TOKEN_GENERATOR": "accounts.oauth.validator.new_access_token",
+        "REFRESH_TOKEN_GENERATOR": "accounts.oauth.validator.new_refresh_token",
+        "ACCESS_TOKEN_EXPIRE_SECONDS": 3600,
+        "REFRESH_TOKEN_EXPIRE_SECONDS": 90 * 24 * 3600,
+        "REFRESH_TOKEN_REUSE_PROTECTION": True,
+        "SCOPES": {"read": "Read", "propose": "Propose"},
+        "OIDC_ISS_ENDPOINT": issuer,
+        "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor", "vscode", "vscode-insiders", "windsurf", "zed"],
+        "ALLOW_LOCALHOST_LOOPBACK": True,
+        "COMPLIANT_BCP_RFC9700_ACCESS_TOKEN_TRANSPORT": True,
+        "CIMD_ENABLED": True,
+        "CIMD_METADATA_FETCHER": "accounts.oauth.clients.MetadataFetcher",
+        "CIMD_REGISTRATION_PERMISSION_CLASSES": ["accounts.oauth.clients.OnlyAtConsent"],
+        "CIMD_MAX_CONCURRENT_FETCHES": 2,
+        **{
+            f"COMPLIANT_BCP_RFC9700_{rule}": True
+            for rule in ("IMPLICIT_GRANT", "PASSWORD_GRANT", "PKCE_METHOD", "AUTHZ_RESPONSE_ISS", "TOKEN_STORAGE")
+        },
+    }
 
 
 def _domain_and_team(pair: str) -> tuple[str, str]:

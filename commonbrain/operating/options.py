@@ -19,6 +19,10 @@ class Options:
     logs_requests: bool
 
 
+def read_count(env: environ.Env, name: str, default: int) -> int:
+    return int(given_value(env, "COMMONBRAIN_", name, "[1-9][0-9]*", "a whole number, 1 or more", default))
+
+
 def read_options(env: environ.Env) -> Options:
     def given(name: str, pattern: str, wanted: str, default: object = "") -> str:
         return given_value(env, "COMMONBRAIN_", name, pattern, wanted, default)
@@ -27,7 +31,7 @@ def read_options(env: environ.Env) -> Options:
     return Options(
         backup_folder=Path(folder).expanduser().resolve() if folder else None,
         backup_hours=float(given("BACKUP_HOURS", r"(?=.*[1-9])[0-9]{0,4}\.?[0-9]{1,4}", "a number of hours", 24)),
-        backups_kept=int(given("BACKUP_KEEP", "[1-9][0-9]*", "a number of backups, 1 or more", 7)),
+        backups_kept=read_count(env, "BACKUP_KEEP", 7),
         backup_passphrase=env.ENVIRON.get("COMMONBRAIN_BACKUP_PASSPHRASE", ""),
         metrics_token=given("METRICS_TOKEN", "|[!-~]{16,}", "16 or more printable ASCII characters, with no spaces"),
         log_format=given("LOG_FORMAT", "plain|json", "plain or json", "plain"),

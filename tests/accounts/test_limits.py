@@ -7,7 +7,7 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from commonbrain.signin_settings import RATE_LIMITS
+from commonbrain.fixed_settings import ACCOUNT_RATE_LIMITS
 from tests.support import oauth
 from tests.support.server import ROOT
 from tests.support.signing_in import by_password, code_for, give_second_factor, who, with_password
@@ -65,7 +65,7 @@ def test_registering_clients_answers_429_past_its_stated_limit(db):
 def test_the_docs_state_every_limit():
     docs = (ROOT / "docs/signing-in.md").read_text()
     periods = {"m": "a minute", "10m": "in 10 minutes"}
-    for rate in ",".join(RATE_LIMITS.values()).split(","):
+    for rate in ",".join(ACCOUNT_RATE_LIMITS.values()).split(","):
         amount, period, _ = rate.split("/")
         assert f"{amount} {periods[period]}" in docs
 
