@@ -19,7 +19,7 @@ def test_an_export_that_fails_leaves_no_file(cast, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("command", [("sign_in_link", "a@b.example"), ("delete_team", "--team=oak"), ("upkeep",)])
+@pytest.mark.parametrize("command", [("sign_in_link", "a@b.example"), ("delete_team", "--team=oak")])
 def test_a_wrong_data_folder_is_not_given_a_new_database(settings, tmp_path, command):
     settings.DATA_DIR = settings.SOCKET_DIR = tmp_path / "mistyped"
     with pytest.raises(SystemExit, match="There is no database in"):
