@@ -7,7 +7,7 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from commonbrain.signin_settings import RATE_LIMITS
+from commonbrain.fixed_settings import ACCOUNT_RATE_LIMITS
 from tests.support import oauth
 from tests.support.server import ROOT
 from tests.support.signing_in import by_password, code_for, give_second_factor, who, with_password
@@ -65,7 +65,7 @@ def test_registering_clients_answers_429_past_its_stated_limit(db):
 def test_the_docs_state_every_limit():
     docs = (ROOT / "docs/signing-in.md").read_text()
     periods = {"m": "a minute", "10m": "in 10 minutes"}
-    for rate in ",".join(RATE_LIMITS.values()).split(","):
+    for rate in ",".join(ACCOUNT_RATE_LIMITS.values()).split(","):
         amount, period, _ = rate.split("/")
         assert f"{amount} {periods[period]}" in docs
 
@@ -78,3 +78,8 @@ def test_the_deployment_checks_are_clean_behind_https():
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_low_limit_on_calls_still_lets_an_export_through_now_and_then(cast, settings):
+    settings.CALLS_PER_MINUTE = 30
+    assert [cast.member.api.get("/export").status_code for _ in range(2)] == [200, 429]
