@@ -1,9 +1,11 @@
+import gc
 import os
 import re
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at Python's own 700, a start or a large page spends much of its time collecting
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "commonbrain.settings")
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

@@ -1,10 +1,12 @@
 """The product's own settings, on a throwaway data folder and never on the developer's servers."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
+gc.set_threshold(50_000)  # as the command has it
 for name in list(os.environ):
     if name in ("DATABASE_URL", "REDIS_URL") or (name.startswith("COMMONBRAIN_") and name != "COMMONBRAIN_CACHE_DIR"):
         del os.environ[name]

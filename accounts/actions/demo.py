@@ -1,13 +1,11 @@
 """The demo team's accounts. They have no passwords: the console prints a way in."""
 
 from django.core import signing
-from django.db import transaction
 
 from accounts.actions.teams import add_member
-from accounts.actors import Actor
 from accounts.models import Membership, Person, Role, Team
 from foundation.links import public_link
-from foundation.refusals import Forbidden, NotFound
+from foundation.refusals import NotFound
 
 LINK_SECONDS = 7 * 24 * 3600
 _SALT = "demo"
@@ -39,11 +37,3 @@ def demo_member_for(key: str) -> Membership:
         return Membership.objects.get(id=membership_id, person__is_demo=True)
     except (signing.BadSignature, Membership.DoesNotExist):
         raise NotFound("demo") from None
-
-
-@transaction.atomic
-def delete_demo(actor: Actor) -> None:
-    actor.require_admin()
-    if not Team.objects.filter(id=actor.team_id, is_demo=True).delete()[0]:
-        raise Forbidden("This team is not the demo.")
-    Person.objects.filter(is_demo=True).delete()

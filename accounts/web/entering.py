@@ -2,16 +2,13 @@
 
 from uuid import UUID
 
-from django.contrib import messages
-from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from accounts.actions import demo, invitations, people, recovery, teams
-from accounts.actors import Actor
 from accounts.models import Person
 from accounts.web.forms import NewPersonForm, NewTeamForm, SetupForm
-from accounts.web.pages import enter_team, memberships_of, open_page, person_page, posted, render_form, team_page
+from accounts.web.pages import enter_team, memberships_of, open_page, person_page, posted, render_form
 from accounts.web.sessions import WayIn, limited, refuse_password, sign_in
 from foundation.forms import showing_refusals
 from foundation.refusals import NotFound
@@ -60,15 +57,6 @@ def enter_by_link(request: HttpRequest, key: str) -> HttpResponse:
 def enter_demo(request: HttpRequest, key: str) -> HttpResponse:
     member = demo.demo_member_for(key)
     return sign_in(request, member.person, WayIn.CONSOLE, membership=member)
-
-
-@team_page("POST")
-def delete_demo(request: HttpRequest, actor: Actor) -> HttpResponse:
-    demo.delete_demo(actor)
-    if not Person.objects.filter(id=actor.person_id).exists():
-        logout(request)
-    messages.success(request, "The demo is deleted.")
-    return redirect("home")
 
 
 @person_page("GET", "POST")

@@ -14,7 +14,6 @@ urlpatterns = [
     path("teams/new", entering.new_team, name="new_team"),
     path("teams/<uuid:id>/switch", entering.switch_team, name="switch_team"),
     path("team", team.your_team, name="team"),
-    path("team/delete-demo", entering.delete_demo, name="delete_demo"),
     path("team/settings", team.team_settings, name="team_settings"),
     path("team/members/<uuid:id>/role", team.change_role, name="change_role"),
     path("team/invitations", team.invite, name="invitations"),

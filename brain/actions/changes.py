@@ -79,6 +79,7 @@ class Writer:
         to: SpaceState | None = None,
         after_version: int = 0,
         keep_standing: bool = False,
+        **context: Any,
     ) -> None:
         """With `keep_standing`, a fact that comes back takes its old place in the prompt, as an undo should."""
         drafts = {fact.id: draft for fact, draft in changes}
@@ -99,7 +100,7 @@ class Writer:
             update_rows(facts)
             insert_rows([self._version(fact) for fact in facts if fact.version != before[fact.id].version])
             moved = {"from": str(self.access.by_key[origin].id)} if target != origin else {}
-            self.record(facts, action, **moved)
+            self.record(facts, action, **moved, **context)
             if is_known:
                 _restand(facts, before, keep_standing=keep_standing)
                 file_words(facts)
@@ -121,6 +122,8 @@ class Writer:
     def erase(self, facts: Sequence[Fact]) -> None:
         self._take_out([fact for fact in facts if fact.state == State.KNOWN])
         self.record(facts, "fact.erased")
+        for key in {fact.space_id for fact in facts}:  # the map also shows facts that were replaced
+            self.revise(key)
         # A chat's title may give the fact away, and later proposals in the chat took it over.
         titled = Source.objects.filter(fact__in=facts).exclude(chat_title="")
         for chat, title in set(titled.values_list("chat", "chat_title")):

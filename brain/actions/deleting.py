@@ -71,7 +71,7 @@ def delete_person(person: Person, *, typed: str) -> None:
     )
     end_connections(Connection.objects.filter(membership__person=person))
     account = Person.objects.filter(id=person.id)
-    _lock(_chats(person=person), account)
+    _lock(person.memberships.all(), _chats(person=person), account)
     if obstacle := preview_person(person).obstacle:
         raise Conflict(obstacle, code="last_owner")
     _purge_spaces(Space.objects.filter(person=person))
@@ -113,7 +113,7 @@ def delete_team(actor: Actor, *, typed: str) -> None:
         end_connections(Connection.objects.filter(membership__team=team))
     with team_transaction(actor):
         row = Team.objects.filter(id=team.id)
-        _lock(_chats(team=team), team.invitations.all(), team.agents.all(), row)
+        _lock(team.memberships.all(), _chats(team=team), team.invitations.all(), team.agents.all(), row)
         _purge_spaces(Space.objects.filter(team=team))
         AuditEvent.objects.filter(team=team).delete()  # before the agents, or each row would first be rewritten
         purge(row)
@@ -122,6 +122,14 @@ def delete_team(actor: Actor, *, typed: str) -> None:
         Use.objects.filter(team=team).delete()
         if team.is_demo:
             purge(Person.objects.filter(is_demo=True))
+
+
+def delete_demo(actor: Actor) -> None:
+    """Any of its admins may, with one click."""
+    actor.require_admin()
+    if not (team := Team.objects.filter(id=actor.team_id, is_demo=True).first()):
+        raise Forbidden("This team is not the demo.")
+    delete_team(Actor.system(team.id), typed=team.name)
 
 
 def preview_agent(actor: Actor, agent_id: UUID) -> Preview:
@@ -165,6 +173,7 @@ def _lock(*in_order: QuerySet[Any]) -> None:
     """Keeps out new rows that refer to these, which receipts, usage and joining write without the team's lock.
 
     Such a writer holds its chat or its invitation while it waits to refer to the rest, so those come first.
+    Receipts pass over a membership that is locked.
     """
     for rows in in_order:
         list(rows.select_for_update().values_list(Value(1)))

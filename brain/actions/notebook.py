@@ -21,12 +21,15 @@ from brain.text.fingerprints import fingerprint
 RECEIPT_LIFETIME = timedelta(days=30)
 MOST_WAITING = 5000
 
-# Rows go in key order, so that two processes can't deadlock. The member or the agent may have gone since the call.
+# Rows go in key order, so that two processes can't deadlock. The member or the agent may be gone, or going.
 _ADD_RECEIPTS = """
     WITH call AS (
         SELECT * FROM json_to_recordset(%s)
-            AS (team_id uuid, person_id uuid, agent_id uuid, key text, is_named bool, via text, facts json)
-        WHERE (team_id, person_id) IN (SELECT team_id, person_id FROM accounts_membership)
+            AS noted (team_id uuid, person_id uuid, agent_id uuid, key text, is_named bool, via text, facts json)
+        WHERE EXISTS (
+            SELECT FROM accounts_membership member
+            WHERE (member.team_id, member.person_id) = (noted.team_id, noted.person_id) FOR KEY SHARE SKIP LOCKED
+        )
     ), chat AS (
         INSERT INTO brain_chat (uuid, team_id, person_id, key, agent_id, is_named, title, last_call_at)
         SELECT DISTINCT ON (team_id, person_id, key)

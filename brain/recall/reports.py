@@ -16,6 +16,7 @@ from brain.recall.filters import known_facts_in
 from brain.recall.spaces import Access, SpaceState, access_of, keys_of
 from brain.recall.stock import is_in_force
 from brain.text.ratings import DOUBTED, Tier, tier_of
+from foundation.refusals import NotFound
 
 
 class Placing(NamedTuple):
@@ -27,6 +28,8 @@ class Placing(NamedTuple):
 
 
 def placing_of(access: Access, fact: Fact | Candidate, now: datetime) -> Placing:
+    if fact.space_id not in access.by_key:  # it was deleted, or the caller shut out, since the fact was read
+        raise NotFound("fact")
     return Placing(access.by_key[fact.space_id], tier_of(fact, now, access.fade_days), warning_about(fact, now))
 
 

@@ -58,3 +58,12 @@ def delete_agent(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     deleting.delete_agent(actor, id, mark=request.POST.get("mark", ""))
     messages.success(request, f"{preview.name} is deleted.")
     return redirect("team")
+
+
+@team_page("POST")
+def delete_demo(request: HttpRequest, actor: Actor) -> HttpResponse:
+    deleting.delete_demo(actor)
+    if not Person.objects.filter(id=actor.person_id).exists():
+        logout(request)
+    messages.success(request, "The demo is deleted.")
+    return redirect("home")

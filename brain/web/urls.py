@@ -70,6 +70,7 @@ urlpatterns = [
     path("agents/<uuid:id>", team.agent, name="agent"),
     path("agents/<uuid:id>/delete", deleting.delete_agent, name="delete_agent"),
     path("account/delete", deleting.delete_account, name="delete_account"),
+    path("team/delete-demo", deleting.delete_demo, name="delete_demo"),
     path("team/delete", deleting.delete_team, name="delete_team"),
     path("team/audit", records.audit, name="audit"),
     path("team/alerts", preferences.alerts, name="alerts"),

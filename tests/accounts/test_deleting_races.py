@@ -2,12 +2,11 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.db import IntegrityError, connection
+from django.db import connection
 from django.utils import timezone
 
 from accounts.actions import invitations
@@ -16,7 +15,7 @@ from accounts.usage import note_call
 from brain import tasks
 from brain.actions import deleting
 from brain.actions.notebook import write_notes
-from brain.models import Fact
+from brain.models import Fact, Receipt
 from brain.recall.spaces import actor_for_token
 from commonbrain.embedded.supervisor import wait_until
 from tests.support import oauth
@@ -63,11 +62,6 @@ def note_two_chats(api):
     api.prompt(chat="new")
 
 
-def write_receipts():
-    with suppress(IntegrityError):  # those that come too late are dropped
-        write_notes()
-
-
 @pytest.mark.parametrize("what", ["team", "person"])
 def test_writes_at_the_same_moment_are_saved_or_refused_and_no_row_is_left(committed_cast, settings, what):
     settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "accounts.mail.OutboxBackend"
@@ -82,7 +76,7 @@ def test_writes_at_the_same_moment_are_saved_or_refused_and_no_row_is_left(commi
         partial(apis[1].post, "/facts/bulk", facts=[{"text": "Added in bulk"}]),
         delete,
         index,
-        write_receipts,
+        write_notes,
         tasks.send_alerts,
     )
 
@@ -91,23 +85,27 @@ def test_writes_at_the_same_moment_are_saved_or_refused_and_no_row_is_left(commi
 
 
 @pytest.mark.parametrize(("what", "write"), [("team", "approve"), ("person", "rate")])
-def test_a_request_that_a_deletion_overtakes_is_refused(committed_cast, what, write):
+@pytest.mark.parametrize("before", ["accounts_usage", 'FROM "brain_use"'])
+def test_a_request_that_a_deletion_overtakes_is_answered(committed_cast, what, write, before):
     api, waiting = committed_cast.admin.token("admin"), committed_cast.waiting("It waits")
     fact = committed_cast.owner.api.add("Our courier is Redwing")
     delete, trace = deletion_of(what, committed_cast)
     call = partial(api.approve, waiting) if write == "approve" else partial(api.rate, fact, "helpful")
 
-    assert interrupt(call, before="accounts_usage", by=delete).status_code in (403, 404)
+    assert interrupt(call, before=before, by=delete).status_code in (200, 403, 404)
     assert str(trace) not in every_row()
 
 
 @pytest.mark.parametrize(("what", "before"), [("team", "brain_vectorjob"), ("person", "brain_import")])
 def test_receipts_neither_deadlock_with_a_deletion_nor_outlive_it(committed_cast, what, before):
     note_two_chats(committed_cast.admin.api)
+    committed_cast.outsider.api.add("Tea is at four")
+    committed_cast.outsider.api.prompt(chat="elsewhere")
     delete, trace = deletion_of(what, committed_cast)
 
-    interrupt(delete, before=before, by=write_receipts)
+    interrupt(delete, before=before, by=write_notes)
 
+    assert Receipt.objects.filter(team=committed_cast.outsider.team).exists()
     assert str(trace) not in every_row()
 
 
@@ -148,3 +146,10 @@ def test_an_alert_that_a_deletion_overtakes_is_dropped(committed_cast, settings,
     interrupt(tasks.send_alerts, before=before, by=delete)
 
     assert str(trace) not in every_row()
+
+
+def test_receipts_of_a_deleted_agent_are_written_with_the_rest(committed_cast):
+    note_two_chats(committed_cast.admin.api)
+    deletion_of("agent", committed_cast)[0]()
+    write_notes()
+    assert Receipt.objects.count() == 2

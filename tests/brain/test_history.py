@@ -166,3 +166,12 @@ def test_all_that_came_from_one_source_is_forgotten_in_one_step(cast, monkeypatc
     assert api.post("/facts/forget", **source).json() == {"forgotten": 4 - len(left)}
     assert api.texts("/facts") == sorted(api.search("B C D", mode="keyword")) == left
     assert api.get("/status").json()["known"] == len(left)
+
+
+def test_erased_text_leaves_the_map(cast):
+    api = cast.admin.api
+    old = api.add("The door code is on the blue card")
+    api.add("Reception keeps the door code", replaces=[{"id": old["id"], "version": 1}])
+    assert "blue card" in api.get("/map").text
+    api.post(f"/facts/{old['id']}/erase", version=1)
+    assert "blue card" not in api.get("/map").text

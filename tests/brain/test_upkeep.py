@@ -1,5 +1,4 @@
 import io
-from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -9,7 +8,6 @@ from django.utils import timezone
 from accounts.models import Person
 from brain.actions import upkeep
 from brain.tasks import clear_expired, run_upkeep
-from commonbrain.management.commands import upkeep as command
 from tests.support.cast import index
 from tests.support.database import every_row
 
@@ -123,8 +121,7 @@ def test_a_model_drafts_a_summary_and_grounded_patterns_which_wait_outside_the_c
     assert (page.count("Drafted by the background model"), page.count('<blockquote class="quote"')) == (2, 3)
 
 
-def test_the_command_with_dry_run_prints_and_saves_nothing(untidy, monkeypatch):
-    monkeypatch.setattr(command, "database", nullcontext)
+def test_the_command_with_dry_run_prints_and_saves_nothing(untidy):
     before, printed = every_row(), io.StringIO()
     call_command("upkeep", "--team=oak-lab", "--dry-run", stdout=printed)
     assert (f"conflict: “{CONFLICT[1]}” and “{CONFLICT[0]}”" in printed.getvalue(), every_row()) == (True, before)

@@ -11,12 +11,11 @@ from brain.actions.upkeep import MOST_WAITING, STEP, ask_for_upkeep, drafts_for,
 from brain.drafting.model import has_model
 from brain.recall.spaces import access_of
 from brain.recall.upkeep import changes_for, plain_facts, topics_to_draft_for
-from commonbrain.embedded.services import database
-from commonbrain.management.base import ProductCommand, migrate, system_actor
+from commonbrain.management.base import DatabaseCommand, system_actor
 from foundation.links import public_link
 
 
-class Command(ProductCommand):
+class Command(DatabaseCommand):
     help = "Looks for duplicates, conflicts and better topics, drafts summaries if there is a model, and proposes them."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -24,8 +23,7 @@ class Command(ProductCommand):
         parser.add_argument("--dry-run", action="store_true", help="print what it would propose, and save nothing")
 
     def handle(self, *args: Any, team: str | None, dry_run: bool, **options: Any) -> None:
-        with database():
-            migrate()
+        with self.running():
             for slug in [team] if team else Team.objects.order_by("slug").values_list("slug", flat=True):
                 for line in _would_propose(system_actor(slug)) if dry_run else _propose(system_actor(slug)):
                     self.stdout.write(f"{slug}: {line}")

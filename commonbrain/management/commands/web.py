@@ -37,5 +37,4 @@ class Command(ProductCommand):
         )
         config.load()
         gc.freeze()  # what is loaded by now stays, so a full collection need not pause a request to walk it
-        gc.set_threshold(50_000)  # or one large page's passing objects bring on a full collection of all the caches
         uvicorn.Server(config).run([listener])
