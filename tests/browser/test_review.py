@@ -135,6 +135,9 @@ def test_one_tap_each_and_the_records_afterwards(team, size):
     page.get_by_role("button", name="Approve under Operations").first.click()
     expect(page.get_by_role("article")).to_have_count(1)
     page.get_by_text("Give a reason").click()
+    page.keyboard.type("a bad idea")
+    expect(page.get_by_label("Reason for dismissing")).to_have_value("a bad idea")
+    page.get_by_label("Reason for dismissing").clear()
     page.get_by_role("button", name="Not true").click()
     expect(page.get_by_role("article")).to_have_count(0)
     assert len(team.texts(topic="Operations")) == 3

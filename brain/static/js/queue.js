@@ -78,6 +78,9 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches(TEXT_FIELDS)) return;
   const card = target.closest("#cards > *");
+  // Someone who opens the reasons and starts to type is giving one, and its letters must not decide the card.
+  const reason = card?.querySelector(".reasons[open] [name=reason]");
+  if (reason && /^\S$/u.test(key)) return reason.focus();
   const step = { j: "next", k: "previous", ...(card && { ArrowDown: "next", ArrowUp: "previous" }) }[key];
   const control =
     key === "u" ? document.querySelector("[data-undo] button") : card?.querySelector(`[data-key="${CSS.escape(key)}"]`);
