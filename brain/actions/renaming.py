@@ -1,6 +1,7 @@
 """Renaming a topic or a tag. Taking a name that is in use merges the two."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from accounts.actors import Actor
@@ -9,14 +10,14 @@ from brain.actions.changes import Writer, in_batches
 from brain.actions.versions import redraft
 from brain.models import Fact, State
 from brain.recall.filters import accept_filters, known_facts_in
-from brain.recall.spaces import access_of
+from brain.recall.spaces import access_of, keys_of
 from brain.text.drafts import accept_tag_keys
 from brain.text.fingerprints import fold_case
 from foundation.refusals import Invalid, NotFound
 
 
 def rename_topic(actor: Actor, *, old: str, new: str, space: str = "") -> int:
-    """Says how many facts it changed."""
+    """Says how many known facts it changed."""
     return _rename(actor, space, "topic", old, lambda fact: {"topic": new})
 
 
@@ -44,8 +45,18 @@ def _rename(actor: Actor, space: str, noun: str, old: str, edits: Callable[[Fact
     if not keys:
         raise NotFound(noun)
 
-    def refile(writer: Writer, facts: list[Fact]) -> None:
+    def refile(state: State, writer: Writer, facts: list[Fact]) -> None:
         changes = [(fact, draft) for fact in facts if (draft := redraft(fact, edits(fact))) != fact.draft]
-        writer.change_all(changes, state=State.KNOWN, action="fact.refiled")
+        writer.change_all(changes, state=state, action="fact.refiled")
 
-    return in_batches(actor, named, refile, keys=keys)
+    changed = in_batches(actor, named, partial(refile, State.KNOWN), keys=keys)
+    # Else approving them would bring the old name back. Each gets a new version, so a decision on the
+    # old one is refused. An import's stay as they are, since its "Approve all" names no versions.
+    waiting = Fact.objects.filter(space__in=keys_of(spaces), state=State.WAITING, source__batch=None)
+    waiting = (
+        waiting.filter(topic_key=only.topic_key)
+        if only.topic_key
+        else waiting.filter(tag_keys__contains=list(only.tag_keys))
+    )
+    in_batches(actor, waiting, partial(refile, State.WAITING), keys=list(waiting.values_list("id", flat=True)))
+    return changed

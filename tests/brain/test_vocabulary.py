@@ -116,3 +116,24 @@ def test_every_node_is_inside_its_own_disc_and_no_discs_overlap(pools, data):
     assert all(math.dist(place, disc[:2]) < disc.radius for disc in discs for place in disc.places.values())
     assert all(math.dist(one[:2], other[:2]) > one.radius + other.radius for one, other in combinations(discs, 2))
     assert lay_out(pools, links) == discs
+
+
+def test_a_rename_reaches_waiting_proposals_and_a_decision_on_the_old_name_is_refused(cast):
+    api = cast.admin.api
+    api.add("One", topic="Bills", tags=["old"])
+    id = cast.waiting("Two", topic="Bills", tags=["old"])
+    cast.waiting("Mine", topic="Bills", space="personal")
+    api.imported("text,topic\nThree,Bills\n", review="true")
+    api.post("/topics/rename", old="Bills", new="Money")
+    api.post("/tags/rename", old="old", new="new")
+    waiting = (
+        api.get("/proposals").json()["results"]
+        + cast.member.own_api.get("/proposals", space="personal").json()["results"]
+    )
+    assert [(each["text"], each["topic"], each["tags"]) for each in waiting] == [
+        ("Two", "Money", ["new"]),
+        ("Three", "Bills", []),
+        ("Mine", "Bills", []),
+    ]
+    assert (api.approve(id).json()["code"], api.lines()) == ("stale_version", ["One"])
+    assert api.approve(id, version=3).json()["topic"] == "Money"
