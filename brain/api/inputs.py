@@ -103,7 +103,7 @@ class ProposalInput(ContentInput, KindInput):
     chat = Text("Your id for the conversation. Without one, your default chat with this agent.")
     chat_title = Text(f"Shown to admins. Up to {CHAT_TITLE_LIMIT} characters.")
     quote = Text(f"The words that the fact came from, shown to admins. Up to {QUOTE_LIMIT:,} characters.")
-    corrects = serializers.UUIDField(required=False, allow_null=True, help_text="A known fact that approval replaces.")
+    corrects = Text("A known fact that approval replaces: its id, its short id, or a procedure's name.")
 
 
 class DismissalInput(VersionInput):

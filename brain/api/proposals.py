@@ -10,6 +10,7 @@ from brain.actions.twins import Outcome
 from brain.api import inputs, outputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import PAGING, documented, page_of
+from brain.recall.facts import fact_called
 from brain.recall.proposals import own_proposals, waiting_proposals
 from foundation.refusals import Refusal
 
@@ -37,7 +38,10 @@ class Proposals(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """201 if it now waits; 200 with what became of the first, for a repeat; 409 `chat_limit` or `person_limit`."""
-        return _answered(propose_fact(self.actor, **self.parsed(inputs.ProposalInput)))
+        asked = self.parsed(inputs.ProposalInput)
+        if name := asked.pop("corrects", ""):
+            asked["corrects"] = fact_called(self.actor, name).uuid
+        return _answered(propose_fact(self.actor, **asked))
 
 
 class Suggestion(Endpoint):

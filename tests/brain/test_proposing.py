@@ -104,3 +104,10 @@ def test_the_database_itself_refuses_a_twin(cast):
     fact = Fact.objects.get()
     with pytest.raises(IntegrityError, match="one_fact_per_wording"):
         Fact.objects.create(team=fact.team, space=fact.space, fingerprint=fact.fingerprint, state="known")
+
+
+def test_a_correction_can_name_its_fact_by_the_short_id_that_a_prompt_gives(cast):
+    fact = cast.admin.api.add("Returns go to dock 4")
+    assert cast.outsider.api.propose("Returns go to dock 5", corrects=fact["id"][:8]).status_code == 404
+    cast.admin.api.approve(cast.waiting("Returns go to dock 5", corrects=fact["id"][:8]))
+    assert cast.member.api.lines() == ["Returns go to dock 5"]
