@@ -205,3 +205,13 @@ def test_where_a_window_ends_changes_nothing(read, monkeypatch, window):
     whole = read.rows(markdown)
     monkeypatch.setattr(blocks, "WINDOW", window)
     assert read.rows(markdown) == whole
+
+
+def test_a_heading_is_not_put_before_a_fact_that_opens_with_it(read):
+    notes = "## Never\n- Never ship on Fridays\n- Nevers is shut\n## Linter\n- linter: ruff\n- Version: 2\n"
+    assert [draft.text for draft in read.drafts(notes)] == [
+        "Never ship on Fridays",
+        "Never: Nevers is shut",
+        "linter: ruff",
+        "Linter: Version: 2",
+    ]

@@ -64,7 +64,7 @@ class Wording:
         asides = [child for child in block.children if child.kind == "code" or is_remark(child)]
         listed = [child for child in block.children if child.kind != "code" and not is_remark(child)]
         needs_heading = refers_back(text) or (is_fragment(block.text) and not listed)
-        if not lead and (needs_heading or self.section.reverses):
+        if not lead and (needs_heading or self.section.reverses) and not _opens_with(self.section.heading, text):
             lead = self.section.heading
         if not listed:
             yield self._with_code(block, _led(lead, text), asides)
@@ -123,6 +123,10 @@ def _text(block: Block, *, numbered: bool) -> str:
     if text[:4] in _TASKS:
         text = _TASKS[text[:4]] + text[4:]
     return f"({block.number}) {text}" if numbered and block.kind == "item" and block.number is not None else text
+
+
+def _opens_with(heading: str, text: str) -> bool:
+    return bool(re.match(rf"{re.escape(heading)}(?::|\s|$)", text, re.IGNORECASE))
 
 
 def _led(lead: str, text: str) -> str:
