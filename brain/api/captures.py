@@ -1,5 +1,6 @@
 import json
 from datetime import datetime
+from functools import partial
 from typing import NotRequired, TypedDict
 from uuid import UUID
 
@@ -7,13 +8,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.actors import Actor
 from accounts.models import Scope
 from brain.api import inputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import PAGING, documented, page_of
 from brain.models import Capture, Finding
-from brain.recall.captures import captures_saying, own_capture, transcript_of, words_of
+from brain.recall.captures import captures_saying, own_capture, transcript_of
+from brain.recall.spaces import Access
 from brain.transfer import capturing
+from brain.transfer.receipts import words_shown
 from foundation.refusals import Invalid
 
 
@@ -67,7 +71,9 @@ class Captures(Endpoint):
     )
     def get(self, request: Request) -> Response:
         return self.paged(
-            captures_saying(self.actor, query=self.parsed(SayingInput).get("q", "")), _receipt, ordering="-id"
+            captures_saying(self.actor, query=self.parsed(SayingInput).get("q", "")),
+            partial(_receipt, self.actor, self.access),
+            ordering="-id",
         )
 
     @documented("capture", "Send a conversation", "propose", {202: Receipt}, request=CaptureInput)
@@ -78,13 +84,13 @@ class Captures(Endpoint):
             raise Invalid("transcript", "Send either this or `messages`.")
         if "messages" in asked:
             asked["transcript"] = json.dumps({"messages": asked.pop("messages")})
-        return Response(_receipt(capturing.capture_chat(self.actor, **asked)), 202)
+        return Response(_receipt(self.actor, self.access, capturing.capture_chat(self.actor, **asked)), 202)
 
 
 class OneCapture(Endpoint):
     @documented("get_capture", "A receipt, and with the admin scope its transcript", "propose", {200: Receipt})
     def get(self, request: Request, id: UUID) -> Response:
-        receipt = _receipt(own_capture(self.actor, id))
+        receipt = _receipt(self.actor, self.access, own_capture(self.actor, id))
         if self.actor.scope == Scope.ADMIN:
             receipt["transcript"] = [{"role": role, "text": said} for role, said in transcript_of(self.actor, id)]
         return Response(receipt)
@@ -98,7 +104,7 @@ class OneCapture(Endpoint):
 class Retrying(Endpoint):
     @documented("retry_capture", "Try a failed capture again", "propose", {202: Receipt}, request=None)
     def post(self, request: Request, id: UUID) -> Response:
-        return Response(_receipt(capturing.retry_capture(self.actor, id)), 202)
+        return Response(_receipt(self.actor, self.access, capturing.retry_capture(self.actor, id)), 202)
 
 
 class Incognito(Endpoint):
@@ -111,7 +117,7 @@ class Incognito(Endpoint):
         return Response(status=204)
 
 
-def _receipt(capture: Capture) -> Receipt:
+def _receipt(actor: Actor, access: Access, capture: Capture) -> Receipt:
     findings = list(capture.findings.all())
     return {
         "id": capture.uuid,
@@ -122,7 +128,7 @@ def _receipt(capture: Capture) -> Receipt:
         "held": sum(each.outcome == Finding.HELD for each in findings),
         "findings": [
             {
-                "text": words_of(each),
+                "text": words_shown(actor, access, each),
                 "personal": each.is_personal,
                 "outcome": each.outcome,
                 "proposal": each.fact.uuid if each.fact else None,

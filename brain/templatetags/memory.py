@@ -14,6 +14,7 @@ from brain.text.differences import differing_words, edited_words
 from brain.text.fingerprints import text_hash
 from brain.text.ratings import LAPSES_AFTER, weight_of
 from brain.text.terms import matching_spans
+from brain.transfer.rows import excerpt_of
 
 register = template.Library()
 
@@ -47,6 +48,12 @@ def tally(capture: Capture) -> list[tuple[str, int]]:
 
 
 @register.filter
+def receipt_name(capture: Capture, opening: str | None) -> str:
+    """An untitled one goes by its first words. They are not stored as its title, which admins are shown."""
+    return capture.title or excerpt_of((opening or "").partition(": ")[2]) or str(capture.chat)
+
+
+@register.filter
 def weight(report: Report) -> str:
     now = timezone.now()
     has_lapsed = now - report.created_at >= LAPSES_AFTER and not report.is_ruling
@@ -58,6 +65,12 @@ def spaces_for(context: RequestContext, card: Card) -> list[SpaceState]:
     """Where a card can be approved. Someone else's proposal has no place in the reviewer's own space."""
     is_own = card.fact.source.person_id == context["actor"].person_id
     return [space for space in context["access"].reviewed if is_own or not space.is_personal]
+
+
+@register.simple_tag(takes_context=True)
+def space_with_key(context: RequestContext, key: int | None) -> SpaceState | None:
+    """If the reader can see it."""
+    return context["access"].by_key.get(key)
 
 
 @register.filter

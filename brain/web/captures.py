@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -12,9 +13,11 @@ from accounts.actors import Actor
 from accounts.web.pages import page_of, posted, render_form, team_page
 from brain.actions.preferences import change_preferences
 from brain.drafting.model import has_model
-from brain.recall.captures import capture_is_on, captures_saying, own_capture, transcript_of, words_of
+from brain.recall.captures import capture_is_on, captures_saying, own_capture, transcript_of
+from brain.recall.spaces import access_of
 from brain.text.fingerprints import text_hash
 from brain.transfer import capturing
+from brain.transfer.receipts import words_shown
 from brain.web.forms import ids_in
 from foundation.forms import showing_refusals, text_field
 
@@ -38,7 +41,7 @@ def all_captures(request: HttpRequest, actor: Actor) -> HttpResponse:
         "has_model": has_model(),
         "days": capturing.TRANSCRIPT_KEPT.days,
         "query": query,
-        "page": page_of(request, captures_saying(actor, query=query)),
+        "page": page_of(request, captures_saying(actor, query=query).annotate(opening=Left("turns__0", 200))),
     }
     return render_form(request, "brain/captures/all.html", form, **context)
 
@@ -48,11 +51,12 @@ def one(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     if request.method == "POST":
         (capturing.retry_capture if "retry" in request.POST else capturing.delete_transcript)(actor, id)
         return redirect("capture", id)
-    capture = own_capture(actor, id)
+    capture, transcript, access = own_capture(actor, id), transcript_of(actor, id), access_of(actor)
     context = {
         "capture": capture,
-        "findings": [(finding, words_of(finding)) for finding in capture.findings.all()],
-        "transcript": transcript_of(actor, id),
+        "findings": [(each, words_shown(actor, access, each)) for each in capture.findings.all()],
+        "transcript": transcript,
+        "opening": ": ".join(transcript[0]) if transcript else "",
         "deleted_at": capture.created_at + capturing.TRANSCRIPT_KEPT,
     }
     return render(request, "brain/captures/one.html", context)

@@ -197,3 +197,23 @@ def test_what_a_person_says_of_themselves_stays_theirs_whatever_the_model_says(c
 def test_a_missing_chat_id_does_not_make_a_whole_person_incognito(agent, chat):
     assert agent.post("/incognito", chat=chat).status_code == 400
     assert capture(agent)["proposed"] == 1
+
+
+def test_a_repeat_shows_the_first_ones_words_only_if_its_person_could_read_them(cast, agent):
+    known, gone = (cast.admin.api.add(f"Locker {n} is blue") for n in (0, 1))
+    agent.propose("Locker 2 is blue")
+    cast.colleague.api.propose("Locker 3 is blue")
+    id = capture(agent, requests(4))["id"]
+    cast.admin.api.forget(gone)
+    found = agent.get(f"/captures/{id}").json()["findings"]
+    assert [each["text"] for each in found] == [known["text"], "", "Locker 2 is blue", ""]
+    assert "Locker 0 is blue</p>" in cast.member.browser.get(f"/captures/{id}").text
+
+
+def test_an_untitled_receipt_goes_by_its_first_words_for_its_person_alone_while_the_transcript_lasts(cast, agent):
+    id = capture(agent, f"User: Plan the stock count\n{CHAT}")["id"]
+    pages = ("/captures", f"/captures/{id}")
+    assert all('"auto">Plan the stock count</' in cast.member.browser.get(page).text for page in pages)
+    assert "stock count" not in cast.admin.browser.get("/memory").text
+    cast.member.browser.post(f"/captures/{id}")
+    assert not any("stock count" in cast.member.browser.get(page).text for page in pages)
