@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PASSWORD, SIZES, choose_password, follow_menu, look
+from tests.support.browser import PASSWORD, SIZES, axe_faults, choose_password, follow_menu, look
 from tests.support.server import Server, await_indexed, new_team
 
 CHARGE = "How much we charge: 40 euros a seat"
@@ -22,9 +22,10 @@ def piece(page, text):
 def test_a_new_owner_goes_from_the_console_to_an_approved_fact_and_a_second_member(
     tmp_path, embedding_model, open_page
 ):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, COMMONBRAIN_OPEN_SIGNUP="true") as server:
         page = open_page(server.link("setup")[0])
         look(page, "setup")
+        assert not axe_faults(page)
         for label, value in {
             "Team name": "Oak Lab",
             "Your name": "Test Owner",
@@ -52,10 +53,14 @@ def test_a_new_owner_goes_from_the_console_to_an_approved_fact_and_a_second_memb
         button(page, "Invite").click()
         button(page, "Create a link").click()
         look(page, "invitations")
-        newcomer = open_page(page.get_by_label("Link for member@oak.example", exact=True).inner_text(), "phone")
+        newcomer = open_page(f"{server.url}/sign-up", "phone")
+        expect(newcomer.get_by_label("Password")).to_be_visible()
+        assert not axe_faults(newcomer)
+        newcomer.goto(page.get_by_label("Link for member@oak.example", exact=True).inner_text())
         newcomer.get_by_label("Your name").fill("Test Member")
         newcomer.get_by_label("Password").fill(PASSWORD)
         look(newcomer, "join")
+        assert not axe_faults(newcomer)
         button(newcomer, "Join the team").click()
         expect(newcomer.get_by_text(CHARGE)).to_be_visible()
 

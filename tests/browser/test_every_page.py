@@ -1,9 +1,8 @@
 """Every page of a lived-in team whose every text is markup, checked by axe in both themes and at both widths."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.browser import choose_password
+from tests.support.browser import axe_faults, choose_password
 from tests.support.server import await_indexed, eventually, new_team
 
 MARKUP = '"><img src=x onerror=alert(1)>'
@@ -67,13 +66,12 @@ def team_and_pages(server):
 def test_users_text_stays_text_on_every_page(server, team_and_pages, open_page, size, theme):
     team, addresses = team_and_pages
     page, faults = open_page(f"{server.url}/sign-in", size, color_scheme=theme), {}
-    axe = Axe()
 
     def check(name):
         assert not page.locator("img[src=x]").count(), name
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
-        for violation in axe.run(page).response["violations"]:
-            faults[name, violation["id"]] = [node["html"] for node in violation["nodes"]][:2]
+        if found := axe_faults(page):
+            faults[name] = found
 
     check("sign-in")
     page.goto(server.password_link(team))

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 from playwright.sync_api import expect
 
-from tests.support.browser import PASSWORD, choose_password, look
+from tests.support.browser import PASSWORD, axe_faults, choose_password, look
 from tests.support.server import new_team
 
 
@@ -91,6 +91,7 @@ def test_from_a_bare_address_through_consent_to_a_call_and_a_refresh(server, ope
         page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_role("heading")).to_have_text("Connect Test Client?")
         look(page, "consent")
+        assert not axe_faults(page)
         page.get_by_role("button", name="Allow").click()
         spoken, tools, proposed, recalled = conversation.result(60)
 

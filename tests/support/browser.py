@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import ROOT
@@ -15,7 +16,10 @@ expect.set_options(timeout=15_000)  # so that a busy machine never decides a tes
 @pytest.fixture(scope="module")
 def chromium():
     """Per module, because Playwright's event loop makes Django refuse queries for as long as it runs."""
-    program = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(
+        filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"))),
+        None,
+    )
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
     with sync_playwright() as playwright:
@@ -71,3 +75,9 @@ def look(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     if os.environ.get("SCREENSHOTS"):
         page.screenshot(path=ROOT / "screenshots" / f"{name}-{width}.png", full_page=True, caret="initial")
+
+
+def axe_faults(page):
+    """Each rule that the page breaks, with up to two places."""
+    violations = Axe().run(page).response["violations"]
+    return {each["id"]: [node["html"] for node in each["nodes"]][:2] for each in violations}
