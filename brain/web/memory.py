@@ -38,17 +38,18 @@ def memory(request: HttpRequest, actor: Actor) -> HttpResponse:
         return render(request, "brain/meter.html", _meter(actor))
     if region == "checks":
         return render(request, "brain/checks.html", _checks(actor))
-    if region in ("known", "more"):
-        return render(request, "brain/known.html" if region == "known" else "brain/shelf.html", _known(request, actor))
+    if region == "more":
+        return render(request, "brain/shelf.html", _known(request, actor))
     access, asked = access_of(actor), request.GET
     space = access.named(asked.get("space", ""))
+    chips = {"space": space, "spaces": [each for each in access.visible if each.known or each == space]}
+    if region == "known":
+        return render(request, "brain/known.html", _known(request, actor) | chips | {"is_region": True})
     waiting = queue(request, actor) or {}
     # A link to a topic, a tag or a search leads to the list, whatever the browser remembers.
     view = asked.get("view") or (request.COOKIES.get(VIEW_COOKIE) if asked.keys() <= {"space", "days"} else "")
-    context = {
+    context = chips | {
         "form": AddForm(space=space),
-        "space": space,
-        "spaces": [each for each in access.visible if each.known or each == space],
         "modes": Mode,
         "ages": AGES,
         "views": ("graph", "list"),

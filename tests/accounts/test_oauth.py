@@ -194,7 +194,7 @@ def test_people_see_their_own_connections_and_everyone_sees_who_has_recalled(cas
     assert seen == [True, False, True]
     for path in ("/team", f"/agents/{Connection.objects.get().agent_id}"):
         page = cast.colleague.browser.get(path).text
-        assert (page.count("last recall"), page.count("never connected")) == (1, 3)
+        assert (page.count("last recall"), page.count("no agent connected")) == (1, 3)
 
 
 @pytest.mark.parametrize("path", ["/oauth/token", "/oauth/revoke"])

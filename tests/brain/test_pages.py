@@ -106,3 +106,32 @@ def test_a_form_from_before_a_team_switch_adds_to_neither_team(cast):
     response = cast.admin.browser.post("/memory/facts", {"text": "For Oak only", "shown_team": cast.admin.team.id})
     assert response.status_code == 409
     assert every_row() == before
+
+
+def test_the_spaces_counts_come_along_when_the_list_refreshes(cast):
+    cast.member.own_api.add("I like tea", space="personal")
+    region = cast.member.browser.get("/memory?space=personal", headers={"HX-Request": "true", "HX-Target": "known"})
+    assert re.search(r'id="spaces"[^>]* hx-swap-oob.*Only you <span>1<', region.text, re.DOTALL)
+
+
+def test_the_menu_marks_ones_own_space_when_that_is_shown(cast):
+    page = cast.member.browser.get("/memory?space=personal").text
+    assert re.findall(r'href="([^"]*)" aria-current="page"', page) == ["/memory?space=personal&amp;topic="]
+
+
+def test_a_member_is_shown_where_to_suggest_a_fact(cast):
+    assert [">Suggest it<" in each.browser.get("/memory").text for each in (cast.member, cast.admin)] == [True, False]
+
+
+def test_own_proposals_say_which_wait_for_their_proposer(cast):
+    cast.waiting("For the team")
+    own = cast.waiting("I like tea", space="personal")
+    page = cast.member.browser.get("/memory/proposals/mine").text
+    assert re.findall(r'#proposal-([\w-]+)">confirm it', page) == [own]
+
+
+def test_an_imports_preview_names_the_space_of_a_row_that_has_its_own(cast):
+    cast.group("Finance")
+    batch = cast.admin.api.imported("text,space\nFor all,\nFor some,Finance\nFor me,personal\n", dry_run="true")
+    page = cast.admin.browser.get(f"/imports/{batch['id']}").text
+    assert re.findall(r'class="pill space">([^<]*)', page) == ["Finance", "Only you"]

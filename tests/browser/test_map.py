@@ -68,6 +68,12 @@ def test_the_map_is_remembered_searched_and_walked_at_both_widths_and_in_both_th
     inspector.get_by_role("button", name="Helpful").click()
     expect(inspector).to_contain_text("tentative")
 
+    page.get_by_role("searchbox").fill("Toner")
+    page.get_by_role("link", name="List").click()
+    expect(page.locator("#known")).to_contain_text("1 match")
+    page.get_by_role("link", name="Graph").click()
+    expect(page.locator("#map-search").get_by_role("searchbox")).to_have_value("Toner")
+
 
 def test_only_a_change_that_shows_is_offered_and_taking_it_moves_nothing(admin, open_page):
     page = open_map(open_page(admin.link))

@@ -65,3 +65,12 @@ document.addEventListener("click", ({ target }) => {
   tags.focus();
   target.remove();
 });
+
+// What is typed in the search box goes along to the other view.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-view]")) return;
+  const address = new URL(target.href);
+  const query = document.querySelector("[type=search]").value;
+  query ? address.searchParams.set("q", query) : address.searchParams.delete("q");
+  target.href = address;
+});
