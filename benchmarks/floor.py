@@ -18,6 +18,7 @@ def measure(stage: Stage) -> None:
     queries = [question.text for question in recall_set.questions]
     in_turn({"settling": langgraph.search}, queries * 2)  # its plan improves once autovacuum has analysed its tables
     calls = {
+        "A bare ASGI app that only runs the model": start_peer(stage, "floor").search,
         "The prompt without a query: HTTP, sign-in, DRF": lambda query: team.prompt(),
         "Vector search of an empty team: those and the model": partial(empty.search, mode="vector"),
         "Vector search": partial(team.search, mode="vector"),

@@ -30,7 +30,11 @@ PEERS = {
 
 
 def start_peer(stage: Stage, name: str) -> Service:
-    programs, folder, files = _install(name) / "bin", stage.folder(), fetch_files(MODEL)
+    programs, folder, files = (
+        _install("langgraph" if name == "floor" else name) / "bin",
+        stage.folder(),
+        fetch_files(MODEL),
+    )
     assert files, "The embedding model can't be fetched."
     supervisor = stage.running.enter_context(Supervisor(folder))
     start_postgres(supervisor, programs_folder(default_cache_folder()), folder / "run")

@@ -70,9 +70,16 @@ def mem0(database: str, model: SharedModel, held: ExitStack) -> Store:
     )
 
 
+def floor(database: str, model: SharedModel, held: ExitStack) -> Store:
+    """No store at all: what any service pays for HTTP and the model."""
+    return lambda facts: None, lambda query, limit: [str(len(model.embed_query(query)))]
+
+
 def main(name: str, database: str, port: str, *model_files: str) -> None:
     with ExitStack() as held:
-        add, search = {"langgraph": langgraph, "mem0": mem0}[name](database, SharedModel(*model_files), held)
+        add, search = {"langgraph": langgraph, "mem0": mem0, "floor": floor}[name](
+            database, SharedModel(*model_files), held
+        )
 
         async def app(scope: Any, receive: Any, send: Any) -> None:
             found: list[str] = []

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from brain.recall.spaces import Spaces, keys_of, known_in
@@ -46,6 +47,10 @@ class Keywords:
     known: int
     asked: int  # how many terms the query has
 
+    @cached_property
+    def _needles(self) -> list[tuple[str, Keyword]]:
+        return [(f" {keyword.term} ", keyword) for keyword in self.found]
+
     def rarity(self, word: str) -> float:
         return _rarity(min((self.counts[term] for term in word_terms(word)), default=self.known), self.known)
 
@@ -53,10 +58,10 @@ class Keywords:
         """The share of the query that a fact's entry holds, and by which terms."""
         shares: dict[str, float] = {}
         held = []
-        for term, _, share, asked_as in self.found:
-            if (position := entry.find(f" {term} ")) >= 0:
+        for needle, (term, _, share, asked_as) in self._needles:
+            if needle in entry:
                 held.append(term)
-                credit = share if position < entry.index("|") else share * ASIDE
+                credit = share if entry.index(needle) < entry.index("|") else share * ASIDE
                 shares[asked_as] = max(credit, shares.get(asked_as, 0))
         total = sum(shares.values())
         # One word in a topic or the details says little. All of several words there are no accident.
