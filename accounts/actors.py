@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.models import AuditEvent, Membership, Role, Scope, Team
 from foundation.refusals import Forbidden
 
+ONLY_ADMINS = "Only the team's admins can do this."
 _SCOPES = list(Scope)
 _SYSTEM = "system"
 
@@ -53,7 +54,7 @@ class Actor:
 
     def require_admin(self) -> None:
         if self.role == Role.MEMBER:
-            raise Forbidden("Only the team's admins can do this.")
+            raise Forbidden(ONLY_ADMINS)
         self.require_scope(Scope.ADMIN)
 
     def require_owner(self) -> None:

@@ -62,4 +62,5 @@ class TokenForm(forms.Form):
     def __init__(self, actor: Actor, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not actor.is_admin:
-            self.fields["scope"].widget.choices = [pair for pair in self.SCOPES.items() if pair[0] != Scope.ADMIN]
+            own = {Scope.ADMIN.value: "Admin: also decide in your own space, and in groups that you review"}
+            self.fields["scope"].widget.choices = list((self.SCOPES | own).items())

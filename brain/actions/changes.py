@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from accounts.actors import Actor, team_transaction
+from accounts.actors import ONLY_ADMINS, Actor, team_transaction
 from accounts.models import Team
 from brain.actions.limits import require_one_per_name, require_pins_to_fit
 from brain.actions.standing import rejudge, start_afresh
@@ -17,7 +17,7 @@ from brain.alerts.sending import take_back_unsent
 from brain.embeddings.filing import drop_vectors, file_words, owe_vectors, unfile_words
 from brain.embeddings.reviewing import UNDER_REVIEW, file_for_review
 from brain.models import Chat, Fact, ReviewVector, Source, Space, State, Version
-from brain.recall.spaces import ONLY_ADMINS, Access, SpaceState, access_of, keys_of
+from brain.recall.spaces import Access, SpaceState, access_of, keys_of
 from brain.text.drafts import Draft, Kind
 from brain.text.entries import entry_for
 from foundation.refusals import Forbidden

@@ -34,7 +34,7 @@ class Rated:
     def fate_of_correction(self) -> str:
         if isinstance(self.correction, Conflict):
             return f"Your report is saved, but not its correction. {self.correction.message.partition('. ')[0]}."
-        return f"Your correction: {self.correction.detail}" if self.correction else ""
+        return f"As for your correction: {self.correction.detail}" if self.correction else ""
 
 
 @transaction.atomic

@@ -14,10 +14,9 @@ from brain.api import inputs
 from brain.api.endpoint import Endpoint
 from brain.api.schema import PAGING, documented, page_of
 from brain.models import Capture, Finding
-from brain.recall.captures import captures_saying, own_capture, transcript_of
+from brain.recall.captures import captures_saying, own_capture, transcript_of, words_shown
 from brain.recall.spaces import Access
 from brain.transfer import capturing
-from brain.transfer.receipts import words_shown
 from foundation.refusals import Invalid
 
 

@@ -13,13 +13,13 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from accounts.actors import Actor
+from accounts.actors import ONLY_ADMINS, Actor
 from accounts.models import Scope
 from brain.actions.changes import Saved
 from brain.api import outputs
 from brain.models import Fact
 from brain.recall.facts import uses_of
-from brain.recall.spaces import ONLY_ADMINS, Access, access_of
+from brain.recall.spaces import Access, access_of
 from foundation.refusals import Forbidden, Invalid
 
 

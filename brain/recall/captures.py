@@ -6,8 +6,9 @@ from django.db.models import F, Func, Prefetch, QuerySet, TextField, Value
 
 from accounts.actors import Actor
 from accounts.models import Scope
-from brain.models import Capture, Finding, Preferences
+from brain.models import Capture, Finding, Preferences, State
 from brain.recall.search import accept_query
+from brain.recall.spaces import Access
 from foundation.refusals import NotFound
 
 
@@ -52,6 +53,15 @@ def transcript_of(actor: Actor, capture_id: UUID) -> list[tuple[str, str]]:
     return [(role, said) for role, _, said in (turn.partition(": ") for turn in own_capture(actor, capture_id).turns)]
 
 
-def words_of(finding: Finding) -> str:
-    """As it was found. What became of it is for its proposals to say."""
-    return finding.fact.as_proposed.text if finding.fact and finding.outcome == "pending" else finding.text
+def words_shown(actor: Actor, access: Access, finding: Finding) -> str:
+    """A repeat keeps no words, so it takes the first one's, if the actor could read those anyway."""
+    fact = finding.fact
+    if fact is None:
+        return finding.text
+    if finding.outcome == "pending":
+        return fact.as_proposed.text
+    if finding.outcome == "already_known" and fact.state == State.KNOWN and fact.space_id in access.by_key:
+        return fact.text
+    source = getattr(fact, "source", None)
+    is_own = source and source.person_id == actor.person_id and not source.batch_id
+    return fact.as_proposed.text if is_own else ""

@@ -4,10 +4,10 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from accounts.actors import Actor
+from accounts.actors import ONLY_ADMINS, Actor
 from accounts.models import Scope
 from brain.models import Fact, State
-from brain.recall.spaces import ONLY_ADMINS, access_of, keys_of
+from brain.recall.spaces import access_of, keys_of
 from brain.text.chats import chat_key
 from brain.text.drafts import accept_topic_key
 from foundation.refusals import Forbidden, NotFound

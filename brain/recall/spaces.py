@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from accounts.actors import Actor
+from accounts.actors import ONLY_ADMINS, Actor
 from accounts.models import Scope
 from accounts.tokens import holder_of
 from brain.models import SpaceKind
@@ -16,7 +16,6 @@ from foundation.refusals import Conflict, Forbidden, NotFound
 from foundation.sql import fetch_prepared
 
 EVERY_SPACE = "all"
-ONLY_ADMINS = "Only the team's admins can do this."
 
 # Nobody else's personal space is even read. As one text, the answer is a quick key for a cache.
 _SPACES = """

@@ -115,7 +115,9 @@ def _hide(chat: Chat) -> None:
 
 def _take_back(captures: QuerySet[Capture], *, state: str = Capture.State.INCOGNITO) -> None:
     """What has been proposed stays, and can be withdrawn."""
-    captures.filter(state=Capture.State.QUEUED).update(state=state, due_at=None)
+    captures.filter(state=Capture.State.QUEUED).update(
+        state=state, due_at=None, turn_hashes=[]
+    )  # so it can be sent again
     captures.update(turns=[], title="")
     Finding.objects.filter(capture__in=captures, outcome=Finding.HELD).delete()
 

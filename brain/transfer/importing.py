@@ -10,8 +10,8 @@ import orjson
 from django.db import connection
 from django.utils import timezone
 
-from accounts.actors import Actor
-from accounts.models import Scope
+from accounts.actors import ONLY_ADMINS, Actor
+from accounts.models import AuditEvent, Scope
 from accounts.rates import COSTLY, spend
 from brain.actions.changes import Writer, writing
 from brain.actions.curating import add_drafts
@@ -19,8 +19,9 @@ from brain.actions.jobs import acting_for, work_through
 from brain.actions.twins import Outcome, find_twins
 from brain.models import Fact, Import, ImportRow, Source, State
 from brain.recall.imports import one_import
-from brain.recall.spaces import ONLY_ADMINS, keys_of
+from brain.recall.spaces import keys_of
 from brain.text.drafts import Draft, Kind
+from brain.transfer.rows import excerpt_of
 from brain.transfer.staging import stage_import
 from foundation.refusals import Conflict, Forbidden
 from foundation.waking import wake_on_commit
@@ -66,7 +67,7 @@ def approve_import(actor: Actor, import_id: UUID) -> Import:
 
 
 def undo_import(actor: Actor, import_id: UUID) -> Import:
-    """Erases what it added, so that the file can be imported again. A fact that someone has changed since stays."""
+    """Erases what it added, so that the file can be imported again. A fact that someone has acted on since stays."""
     return _turn(actor, import_id, [Stage.RUNNING, Stage.DONE, Stage.FAILED], Stage.UNDOING)
 
 
@@ -142,7 +143,7 @@ def _import_rows(writer: Writer, batch: Import, rows: list[ImportRow]) -> None:
         here = [row for row in open_rows if row.space_key == key]
         for row, (outcome, reason, fact) in zip(here, _outcomes(writer, batch, key or 0, here), strict=True):
             row.outcome, row.reason, row.fact_id = outcome, reason, fact.id if fact else None
-            row.excerpt = row.content["text"][:80] if outcome == "failed" and row.content else ""
+            row.excerpt = excerpt_of(row.content["text"]) if outcome == "failed" and row.content else ""
     if open_rows:
         columns = ("position", "outcome", "reason", "fact_id", "excerpt")
         settled = orjson.dumps([{name: getattr(row, name) for name in columns} for row in open_rows]).decode()
@@ -187,19 +188,28 @@ def _draft(content: dict[str, Any]) -> Draft:
     return Draft(**content | dates)
 
 
+def _untouched(writer: Writer, facts: list[Fact]) -> list[Fact]:
+    """Those that nobody has changed, decided on by themselves, or put in another fact's place."""
+    events = AuditEvent.objects.filter(team=writer.team, subject__in=[fact.uuid for fact in facts])
+    later = events.exclude(action__in=["fact.added", "fact.proposed"]).exclude(context__has_key="in_batch")
+    replacing = Fact.objects.filter(replaced_by__in=facts).values_list("replaced_by__uuid", flat=True)
+    touched = {*later.values_list("subject", flat=True), *replacing}
+    return [fact for fact in facts if fact.uuid not in touched]
+
+
 def _decide_rows(writer: Writer, batch: Import, rows: list[ImportRow]) -> None:
     added = [row.fact_id for row in rows if row.outcome == "added" and row.fact_id]
     facts = list(Fact.objects.filter(id__in=added, space__in=keys_of(writer.access.kept)).order_by("id"))
     if batch.state == Stage.UNDOING:
-        untouched = [fact for fact in facts if fact.version == 1 and fact.state in (State.KNOWN, State.WAITING)]
+        untouched = _untouched(writer, facts)
         writer.erase(untouched)
         batch.kept += len(facts) - len(untouched)
         batch.rows.filter(position__in=[row.position for row in rows if row.content]).update(content=None)
         return
     waiting = [fact for fact in facts if fact.state == State.WAITING]
     plain = [(fact, fact.draft) for fact in waiting if fact.kind == Kind.FACT and not fact.pinned]
-    writer.change_all(plain, state=State.KNOWN, action="fact.approved")
+    writer.change_all(plain, state=State.KNOWN, action="fact.approved", in_batch=True)
     for fact in [fact for fact in waiting if fact.state == State.WAITING]:
         # A pin too many, or a second procedure of one name, goes on waiting for a decision of its own.
         with suppress(Conflict), writing(writer.actor) as alone:
-            alone.change(fact, state=State.KNOWN, action="fact.approved")
+            alone.change(fact, state=State.KNOWN, action="fact.approved", in_batch=True)

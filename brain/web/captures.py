@@ -13,11 +13,10 @@ from accounts.actors import Actor
 from accounts.web.pages import page_of, posted, render_form, team_page
 from brain.actions.preferences import change_preferences
 from brain.drafting.model import has_model
-from brain.recall.captures import capture_is_on, captures_saying, own_capture, transcript_of
+from brain.recall.captures import capture_is_on, captures_saying, own_capture, transcript_of, words_shown
 from brain.recall.spaces import access_of
 from brain.text.fingerprints import text_hash
 from brain.transfer import capturing
-from brain.transfer.receipts import words_shown
 from brain.web.forms import ids_in
 from foundation.forms import showing_refusals, text_field
 

@@ -51,7 +51,7 @@ def edit(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     """With `merge`, the form starts from both facts' words, and saving it replaces the older one."""
     fact = proposal(actor, id)
     older = next((fact_under_review(actor, other) for other in ids_in(request.GET, "merge").values()), None)
-    replaced = [old.fact for old in fact.source.corrected if old.is_in_force]
+    replaced = fact.source.would_replace
     content = merged_content(older.draft, fact.draft) if older else in_place_of(replaced, fact.draft).content
     form = EditForm(posted(request), fact=fact, access=access_of(actor), content=content)
     if form.is_valid():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from brain.text.drafts import TEXT_LIMIT
 from brain.text.fingerprints import fingerprint
+from brain.transfer.rows import excerpt_of
 from brain.transfer.transcripts.turns import Turn
 from brain.transfer.wrapping import NOT_AN_ABBREVIATION, statements
 
@@ -76,11 +77,14 @@ def _request(sentence: str, own_words: str) -> Request | None:
     if not asked or ("?" in own_words[-3:] and "please" not in (asked["polite"] or "").lower()):
         return None
     statement = re.sub(r",? (?:please|thanks|thank you)(?=[.!?]*$)", "", sentence[asked.end() :]).rstrip("!? ")
-    if len(statement.split()) < 3 or len(statement) > TEXT_LIMIT or statement.endswith(":"):
+    if len(statement.split()) < 3 or statement.endswith(":"):
         return None
     if _NO_STATEMENT.match(statement):
         return None
-    return Request(_capitalised(statement), sentence, is_about_speaker(own_words[asked.end() :]))
+    # What is too long for a fact is cut. The quote holds the rest, for whoever reviews it.
+    return Request(
+        excerpt_of(_capitalised(statement), TEXT_LIMIT), sentence, is_about_speaker(own_words[asked.end() :])
+    )
 
 
 def _capitalised(statement: str) -> str:

@@ -217,3 +217,24 @@ def test_an_untitled_receipt_goes_by_its_first_words_for_its_person_alone_while_
     assert "stock count" not in cast.admin.browser.get("/memory").text
     cast.member.browser.post(f"/captures/{id}")
     assert not any("stock count" in cast.member.browser.get(page).text for page in pages)
+
+
+def test_a_request_too_long_for_a_fact_is_proposed_with_its_whole_quote(cast):
+    cast.admin.api.patch("/settings", capture=True)
+    rota = ", ".join(f"person {n} on day {n}" for n in range(40))
+    cast.member.api.post("/captures", transcript=f"User: Remember that the rota is {rota}.", chat="c")
+    run_captures()
+    (proposal,) = cast.admin.api.get("/proposals").json()["results"]
+    assert proposal["text"].endswith("…")
+    assert rota in cast.admin.api.get(f"/proposals/{proposal['id']}").text
+
+
+def test_a_chat_taken_back_unread_can_be_sent_again(cast):
+    cast.admin.api.patch("/settings", capture=True)
+    api, said = cast.member.own_api, "User: Remember that invoices are due in 30 days."
+    api.post("/captures", transcript=said, chat="c")
+    api.post("/incognito", on=True)
+    api.post("/incognito", on=False)
+    api.post("/captures", transcript=said, chat="c")
+    run_captures()
+    assert cast.admin.api.texts("/proposals") == ["Invoices are due in 30 days."]

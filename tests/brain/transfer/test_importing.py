@@ -6,8 +6,9 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from brain.models import Import
-from brain.tasks import clear_expired, run_imports
+from brain.tasks import clear_expired, run_imports, run_upkeep
 from brain.transfer import importing
+from tests.support.cast import index
 from tests.support.database import at_once, every_row
 
 NOTES = "---\ntitle: Notes\n---\n- Toner is in cabinet 4\n- Lunch is at one\n"
@@ -199,3 +200,32 @@ def test_a_row_cannot_widen_itself_from_the_chosen_space_to_the_team(cast):
 def test_a_call_with_no_body_is_told_what_is_missing(cast):
     response = cast.admin.api.client.generic("POST", "/api/v1/imports")
     assert (response.status_code, "file" in response.json()["detail"]) == (400, True)
+
+
+@pytest.mark.parametrize("how", ["approved in a batch", "approved alone", "typed by hand", "kept by upkeep"])
+def test_undo_spares_what_a_person_has_decided_on_by_itself(cast, how):
+    api, text = cast.admin.api, "Invoices are due in 45 days"
+    old = api.add("Invoices are due in 30 days")
+    batch = api.imported(f"text\n{text}\n", review=how != "kept by upkeep")["id"]
+    if how == "approved in a batch":
+        api.post(f"/imports/{batch}/approve")
+    elif how == "approved alone":
+        api.approve(api.get("/proposals").json()["results"][0]["id"], replaces=[{"id": old["id"], "version": 1}])
+    elif how == "typed by hand":
+        api.add(text)
+    else:
+        index()
+        api.post("/upkeep")
+        run_upkeep()
+        (change,) = api.get("/changes").json()["results"]
+        api.post(
+            f"/changes/{change['id']}/approve", seen=[{"id": each["id"], "version": 1} for each in change["facts"]]
+        )
+    assert text in api.texts("/facts")
+    api.post(f"/imports/{batch}/undo")
+    assert (text in api.texts("/facts")) == (how != "approved in a batch")
+
+
+def test_the_card_of_a_row_that_asks_for_a_pin_says_so(cast):
+    cast.admin.api.imported("text,pinned\nLunch is at noon,true\n", review=True)
+    assert "pinned: in every prompt" in cast.owner.browser.get("/memory").text
