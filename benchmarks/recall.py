@@ -13,8 +13,8 @@ from benchmarks.figures import Run, in_turn, table
 from benchmarks.peers.launch import start_peer
 from benchmarks.stage import RecallSet, Stage, team_on
 
-# Hindsight takes a hundred times as long, so it is compared on a sample.
-HINDSIGHT_EVERY = 4
+# Hindsight takes a hundred times as long, so it gets half. Thorough search's blend was chosen on the other half.
+HINDSIGHT_SAMPLE = slice(1, None, 2)
 
 
 def measure(stage: Stage) -> None:
@@ -34,7 +34,7 @@ def _measure_set(stage: Stage, recall_set: RecallSet) -> None:
 
     title = f"{recall_set.name}: {len(recall_set.facts):,} facts"
     _compare(title, recall_set, {name: service.search for name, service in services.items()}, rates)
-    sample = recall_set._replace(questions=recall_set.questions[::HINDSIGHT_EVERY])
+    sample = recall_set._replace(questions=recall_set.questions[HINDSIGHT_SAMPLE])
     searches = {"Commonbrain": brain.search, "Commonbrain, thorough": partial(brain.search, mode="thorough")}
     _compare(title, sample, searches | ({"hindsight": hindsight.search} if hindsight else {}), rates)
     _doors(recall_set, brain)
