@@ -143,7 +143,7 @@ def _by_vector(spaces: Spaces, only: Only, nearest: Nearest) -> list[Hit]:
 
 def _by_both(spaces: Spaces, only: Only, query: str, embedder: Embedder, embedding: Embedding, limit: int) -> list[Hit]:
     keywords = weigh_keywords(spaces, query, is_word=embedder.knows_word)
-    worded = Worded(keywords.found, max(limit, BY_KEYWORD), BY_KEYWORD, HYBRID_POSTINGS)
+    worded = Worded(keywords.found, max(limit, BY_KEYWORD), max(limit // 3, BY_KEYWORD), HYBRID_POSTINGS)
     facts = fetch_candidates(spaces, only, worded, Nearest(embedder.name, embedding.vector, max(limit, BY_VECTOR)))
     held = [keywords.held_by(fact.terms) for fact in facts]
     scores = hybrid_scores(facts, [share for share, _ in held], embedding, keywords)
