@@ -15,7 +15,7 @@ import psycopg
 
 from benchmarks.figures import table
 from benchmarks.scale import database_of
-from benchmarks.stage import Stage, spawn, teams_on
+from benchmarks.stage import Stage, spawn, team_on
 from benchmarks.traffic import Client, Ledger
 from tests.support.server import Server, eventually
 
@@ -59,7 +59,7 @@ def measure(stage: Stage) -> None:
     server, ledger = stage.serve(COMMONBRAIN_WEB_PROCESSES="2", **settings), Ledger()
     second_worker = _SecondWorker(server)
     stage.running.callback(second_worker.kill)
-    teams = list(teams_on(server, [f"team{n}" for n in range(TEAMS)]).items())
+    teams = [(f"team{n}", team_on(server, f"team{n}")) for n in range(TEAMS)]
     clients = [
         Client(n, server.url, slug, **team.tokens, ledger=ledger)
         for n, (slug, team) in zip(range(CLIENTS), cycle(teams))

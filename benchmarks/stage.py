@@ -4,10 +4,8 @@ import json
 import os
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
@@ -68,11 +66,6 @@ def spawn(server: Server, *arguments: str) -> subprocess.Popen[bytes]:
     """One more part, such as a worker, on the same Postgres and Redis."""
     with server.log.with_name("parts.log").open("ab") as log:
         return subprocess.Popen([*server.program, *arguments], env=server.environment, stdout=log, stderr=log)
-
-
-def teams_on(server: Server, slugs: list[str]) -> dict[str, Brain]:
-    with ThreadPoolExecutor(2) as pool:
-        return dict(zip(slugs, pool.map(partial(team_on, server), slugs), strict=True))
 
 
 def team_on(server: Server, slug: str) -> Brain:

@@ -128,5 +128,8 @@ def uses_of(facts: Iterable[Any]) -> dict[int, Use]:
 
 @lru_cache(maxsize=512)
 def _topics(space: SpaceState) -> list[Named]:
-    counted = known_facts_in((space,)).values("topic_key").annotate(name=Min("topic"), facts=Count("*"))
-    return [Named(row["name"], row["facts"]) for row in counted.order_by("-facts", "topic_key")[:MOST_NAMES]]
+    """Counted from an index alone, and spelt as each topic's first fact has it."""
+    counted = known_facts_in((space,)).values("topic_key").annotate(first=Min("id"), facts=Count("*"))
+    counts = {row["first"]: row["facts"] for row in counted.order_by("-facts", "topic_key")[:MOST_NAMES]}
+    names = dict(Fact.objects.filter(id__in=counts).values_list("id", "topic"))
+    return [Named(names[key], facts) for key, facts in counts.items() if key in names]

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from django import template
 from django.template.context import RequestContext
@@ -26,6 +27,7 @@ def marked(text: str, terms: Collection[str]) -> SafeString:
 
 
 @register.filter
+@lru_cache(maxsize=1024)
 def against(text: str, other: str) -> SafeString:
     """With the words, numbers, dates and negations that `other` lacks marked."""
     return _with_marks(text, differing_words(text, other))

@@ -9,19 +9,22 @@ from itertools import chain
 from brain.text.drafts import DEFAULT_TOPIC
 from brain.text.terms import STOP_WORDS
 
+_ENOUGH = 40  # of a cluster's texts, and of their words
 _WHOLE = r"(?<![\w'’]){}(?![\w'’])"
 _PLAIN_WORD = re.compile(_WHOLE.format(r"[^\W\d_]{3,19}"))
 
 
 def name_clusters(clusters: Sequence[Sequence[tuple[str, str]]]) -> list[str]:
     """Each is a list of topics and texts. Its name is its main topic or, failing that, the words that set it apart."""
-    counts = [Counter(chain.from_iterable(_telling(text) for _, text in facts)) for facts in clusters]
+    samples = [[text for _, text in facts[:: 1 + len(facts) // _ENOUGH]] for facts in clusters]
+    counts = [Counter(chain.from_iterable(map(_telling, texts))) for texts in samples]
     overall = Counter(chain.from_iterable(own.elements() for own in counts))
     names: list[str] = []
-    for facts, own in zip(clusters, counts, strict=True):
+    for facts, texts, own in zip(clusters, samples, counts, strict=True):
         topic, under_it = Counter(topic for topic, _ in facts).most_common(1)[0]
-        best = nsmallest(2, own, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))
-        telling = _as_written(best, "\n".join(text for _, text in facts))
+        common = [word for word, _ in own.most_common(_ENOUGH)]
+        best = nsmallest(2, common, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))
+        telling = _as_written(best, "\n".join(texts))
         if topic == DEFAULT_TOPIC or 2 * under_it <= len(facts):
             names.append(telling[:1].upper() + telling[1:] or topic)
         else:
@@ -29,8 +32,8 @@ def name_clusters(clusters: Sequence[Sequence[tuple[str, str]]]) -> list[str]:
     return names
 
 
-def _telling(text: str) -> set[str]:
-    return set(_PLAIN_WORD.findall(text.lower())) - STOP_WORDS
+def _telling(text: str) -> list[str]:
+    return [word for word in dict.fromkeys(_PLAIN_WORD.findall(text.lower())) if word not in STOP_WORDS]
 
 
 def _as_written(best: list[str], texts: str) -> str:

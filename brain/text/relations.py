@@ -1,6 +1,7 @@
 """How a new fact stands to an older one, by where their words differ. It informs a person, and decides nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db import models
@@ -44,6 +45,7 @@ _OPPOSITE_WORDS = """
 _OPPOSITES = [set(stems(pair.split("/"))) for pair in _OPPOSITE_WORDS.split()]
 
 
+@lru_cache(maxsize=2048)  # a card is drawn many times while it waits
 def relation(new_text: str, old_text: str, cosine: float) -> Relation:
     new, old = _meaningful(new_text), _meaningful(old_text)
     swap = _swap(new, old)
