@@ -46,7 +46,6 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "commonbrain_session", "commonbrain_csrf"
 TRUSTED_PROXIES = env.list("COMMONBRAIN_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
 WEB_PROCESSES = read_count(env, "WEB_PROCESSES", 1)
-HAS_SPARE_CORE = False  # for the model; only the `web` command finds that it has
 CALLS_PER_MINUTE = read_count(env, "CALLS_PER_MINUTE", 12_000)
 OPERATING = read_options(env)
 

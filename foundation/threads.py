@@ -11,17 +11,7 @@ T = TypeVar("T")
 # They hardly ever wait, so more threads would only contend for the interpreter.
 _quick = ThreadPoolExecutor(3, thread_name_prefix="quick")
 _general = ThreadPoolExecutor(8, thread_name_prefix="general")
-_under_way = 0  # only the event loop changes it
 
 
 async def on_thread(function: Callable[..., T], *arguments: Any, quick: bool = False) -> T:
-    global _under_way
-    _under_way += 1
-    try:
-        return await asyncio.get_running_loop().run_in_executor(_quick if quick else _general, function, *arguments)
-    finally:
-        _under_way -= 1
-
-
-def is_only_request() -> bool:
-    return _under_way == 1
+    return await asyncio.get_running_loop().run_in_executor(_quick if quick else _general, function, *arguments)

@@ -11,7 +11,6 @@ from django.conf import settings
 
 from brain.embeddings.files import ModelFiles, local_files
 from brain.embeddings.words import Floats
-from foundation.threads import is_only_request
 
 logger = logging.getLogger(__name__)
 
@@ -22,32 +21,24 @@ LOAD_AGAIN_SECONDS = 60
 
 class OnnxModel:
     def __init__(self, name: str, files: ModelFiles) -> None:
+        # Imported here: the scheduler and most commands run no model, and would pay 50 MB each.
+        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         self.name = name
         tokenizer = Tokenizer.from_file(files.tokenizer)
         tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)
         self.tokenizer = tokenizer.compile()
-        self._session = _session(files.weights, threads=1)
-        # A second thread shortens a lone request, and would take a tenth from many at once.
-        self._lone_session = _session(files.weights, threads=2) if settings.HAS_SPARE_CORE else self._session
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a second one waits for a busy core often enough to slow the p95
+        self._session = onnxruntime.InferenceSession(files.weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def run(self, encoding: Any) -> Floats:
         """One text at a time. In a batch, a quantised model's answer depends on the other texts, for a tenth saved."""
         ids, types, mask = np.array([[encoding.ids], [encoding.type_ids], [encoding.attention_mask]])
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
-        session = self._lone_session if is_only_request() else self._session
-        return session.run(None, {name: given[name] for name in self._inputs})[0][0]
-
-
-def _session(weights: str, *, threads: int) -> Any:
-    import onnxruntime  # here, since the scheduler and most commands run no model, and would pay 50 MB each
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # or it keeps its core busy between texts
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
 
 
 T = TypeVar("T")

@@ -1,6 +1,5 @@
 """Choosing a model, running another one in this process, and what the operator can do about it."""
 
-import asyncio
 import threading
 from datetime import timedelta
 
@@ -13,12 +12,9 @@ from django.utils import timezone
 from accounts.models import Person
 from benchmarks.reranker import export_reranker
 from brain.embeddings import tending
-from brain.embeddings.files import local_files
-from brain.embeddings.local import LocalEmbedder
 from brain.embeddings.model import current_embedder
 from brain.embeddings.state import own_row
 from commonbrain import model_settings
-from foundation.threads import on_thread
 from tests.support.cast import index
 from tests.support.server import eventually
 
@@ -158,12 +154,3 @@ def test_a_pull_that_ends_in_an_error_says_so(cast, provider):
     tending.ask_to_install()
     tending.tend_model()
     assert "could not download" in cast.member.api.get("/status").json()["cause"]
-
-
-def test_a_lone_request_gets_the_same_vector_from_two_threads(settings, monkeypatch, embedding_model):
-    settings.HAS_SPARE_CORE = True
-    embedder = LocalEmbedder(settings.EMBEDDING_MODEL, local_files(settings.EMBEDDING_MODEL))
-    text = "Invoices are sent at the end of each month, by post"
-    among_others = embedder.embed(text).vector
-    monkeypatch.setattr(embedder, "_session", None)
-    assert (asyncio.run(on_thread(embedder.embed, text)).vector == among_others).all()

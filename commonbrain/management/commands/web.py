@@ -1,6 +1,5 @@
 import argparse
 import gc
-import os
 import socket
 from typing import Any
 
@@ -22,7 +21,6 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = socket.socket(fileno=options["socket"]) if options["socket"] else listen(host, port)
-        settings.HAS_SPARE_CORE = (os.cpu_count() or 1) >= 2 * settings.WEB_PROCESSES
         # Loaded now, so that the first request is as quick as the rest.
         get_resolver().check()
         current_embedder()
