@@ -14,4 +14,19 @@ _general = ThreadPoolExecutor(8, thread_name_prefix="general")
 
 
 async def on_thread(function: Callable[..., T], *arguments: Any, quick: bool = False) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_quick if quick else _general, function, *arguments)
+    loop = asyncio.get_running_loop()
+    if quick:
+        return await loop.run_in_executor(_quick, function, *arguments)
+    return await loop.run_in_executor(_general, _with_room, function, *arguments)
+
+
+def _with_room(function: Callable[..., T], *arguments: Any) -> T:
+    """Python keeps frames in chunks of 16 KB, and maps and unmaps one each time that a call crosses an edge.
+
+    Nested templates did so thousands of times a page. A frame that claims 256 KB gets a chunk of twice that.
+    The newest Pythons keep a spare chunk, and don't need this.
+    """
+    return function(*arguments)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**15)

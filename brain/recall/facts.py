@@ -24,9 +24,12 @@ from foundation.text.cleaning import visible_text
 
 MOST_NAMES = 200
 
+# In FROM, unnest would take twice as long.
 _TAGS = f"""
-    SELECT min(tag), count(*) FROM brain_fact, unnest(tags, tag_keys) AS tagged (tag, tag_key)
-    WHERE space_id = ANY(%s::int8[]) AND state = 'known' AND NOT tag_keys = '{{}}'
+    SELECT min(tag), count(*) FROM (
+        SELECT unnest(tags) AS tag, unnest(tag_keys) AS tag_key FROM brain_fact
+        WHERE space_id = ANY(%s::int8[]) AND state = 'known' AND NOT tag_keys = '{{}}'
+    ) tagged
     GROUP BY tag_key ORDER BY count(*) DESC, tag_key LIMIT {MOST_NAMES}
 """
 

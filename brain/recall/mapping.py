@@ -16,7 +16,7 @@ from django.utils import timezone
 from accounts.actors import Actor
 from brain.models import Fact, Source, State, VectorJob
 from brain.recall.filters import known_facts_in
-from brain.recall.spaces import Spaces, access_of, keys_of
+from brain.recall.spaces import Spaces, access_of, keys_of, known_in
 from brain.text.drafts import STAND_INS
 from brain.text.fingerprints import text_hash
 from brain.text.layout import lay_out
@@ -108,7 +108,11 @@ def _as_json(scope: _Scope) -> bytes:
 
 def _map(scope: _Scope) -> Map:
     facts = known_facts_in(scope.spaces).exclude(kind__in=STAND_INS)
-    facts = facts.filter(created_at__date__gte=scope.since) if scope.since else facts
+    if scope.since:
+        facts = facts.filter(created_at__date__gte=scope.since)
+        total = facts.count()
+    else:  # which spares a large team a count of all its facts
+        total = known_in(scope.spaces) - known_facts_in(scope.spaces).filter(kind__in=STAND_INS).count()
     newest = facts.order_by("-id")[:MOST_NODES]
     known = [_Row(*row) for row in newest.values_list(*_Row._fields)]
     older = Fact.objects.filter(replaced_by__in=newest, space__in=scope.reviewed, state=State.FORGOTTEN).order_by("-id")
@@ -133,7 +137,7 @@ def _map(scope: _Scope) -> Map:
             for name, (x, y, radius, places) in zip(names, discs, strict=True)
         ],
         "shown": len(known),
-        "total": facts.count() if len(known) == MOST_NODES else len(known),
+        "total": total if len(known) == MOST_NODES else len(known),
         "state": text_hash(repr(scope)),
     }
 

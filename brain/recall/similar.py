@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from pgvector import HalfVector
+import orjson
 
 from brain.embeddings.model import current_embedder
 from brain.embeddings.reviewing import vector_of, vectors_of
@@ -91,7 +91,7 @@ def similar_facts(
         "spaces": keys_of(spaces),
         "reviewed": [each.key for each in spaces if under_review and each in access.reviewed],
         "model": embedder and embedder.name,
-        "vectors": [None if vector is None else HalfVector(vector).to_text() for vector in vectors],
+        "vectors": [None if vector is None else orjson.dumps(vector.tolist()).decode() for vector in vectors],
         "terms": [" ".join(terms(text)) for text in texts],
         "nearest": _NEAREST,
     }

@@ -9,18 +9,18 @@ from itertools import chain
 from brain.text.drafts import DEFAULT_TOPIC
 from brain.text.terms import STOP_WORDS
 
-_ENOUGH = 40  # of a cluster's texts, and of their words
+_ENOUGH = 20  # of a cluster's texts, and of their words
 _WHOLE = r"(?<![\w'’]){}(?![\w'’])"
-_PLAIN_WORD = re.compile(_WHOLE.format(r"[^\W\d_]{3,19}"))
+_WORD = re.compile(r"[\w'’]{3,}")
 
 
 def name_clusters(clusters: Sequence[Sequence[tuple[str, str]]]) -> list[str]:
     """Each is a list of topics and texts. Its name is its main topic or, failing that, the words that set it apart."""
     samples = [[text for _, text in facts[:: 1 + len(facts) // _ENOUGH]] for facts in clusters]
-    counts = [Counter(chain.from_iterable(map(_telling, texts))) for texts in samples]
-    overall = Counter(chain.from_iterable(own.elements() for own in counts))
+    words = [list(chain.from_iterable(map(_telling, texts))) for texts in samples]
+    overall = Counter(chain.from_iterable(words))
     names: list[str] = []
-    for facts, texts, own in zip(clusters, samples, counts, strict=True):
+    for facts, texts, own in zip(clusters, samples, map(Counter, words), strict=True):
         topic, under_it = Counter(topic for topic, _ in facts).most_common(1)[0]
         common = [word for word, _ in own.most_common(_ENOUGH)]
         best = nsmallest(2, common, key=lambda word: (-(own[word] ** 2) / overall[word], -len(word), word))
@@ -33,7 +33,8 @@ def name_clusters(clusters: Sequence[Sequence[tuple[str, str]]]) -> list[str]:
 
 
 def _telling(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(_PLAIN_WORD.findall(text.lower())) if word not in STOP_WORDS]
+    words = dict.fromkeys(_WORD.findall(text.lower()))
+    return [word for word in words if word not in STOP_WORDS and word.isalpha() and len(word) < 20]
 
 
 def _as_written(best: list[str], texts: str) -> str:
