@@ -48,9 +48,10 @@ class Writer:
     team: Team
     access: Access
     made_known: list[Fact] = field(default_factory=list)
+    vectors_wait: int = 0  # seconds, for the facts that it creates
 
     def create(self, space: SpaceState, drafts: Sequence[Draft], *, state: State, action: str) -> list[Fact]:
-        facts = [Fact(team=self.team, space_id=space.key) for _ in drafts]
+        facts = [Fact(team_id=self.team.id, space_id=space.key) for _ in drafts]
         for fact, draft in zip(facts, drafts, strict=True):
             _apply(fact, draft, state, as_new=True)
             fact.created_at = draft.dated or fact.created_at
@@ -60,7 +61,7 @@ class Writer:
         self.record(facts, action)
         if facts and state == State.KNOWN:
             file_words(facts)
-            owe_vectors(facts)
+            owe_vectors(facts, after_seconds=self.vectors_wait)
             self.revise(space.key, len(facts))
             self.made_known.extend(facts)
         elif state == State.WAITING and len(facts) == 1:  # a batch's are left to the worker
@@ -167,7 +168,9 @@ class Writer:
 
     def _version(self, fact: Fact) -> Version:
         content = fact.content | {"fingerprint": fact.fingerprint}
-        return Version(team=self.team, fact=fact, number=fact.version, author_id=self.actor.person_id, **content)
+        return Version(
+            team_id=self.team.id, fact_id=fact.id, number=fact.version, author_id=self.actor.person_id, **content
+        )
 
 
 @contextmanager

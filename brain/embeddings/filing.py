@@ -18,12 +18,12 @@ _REMOVE_POSTINGS = """
 """
 _COUNT_TERMS = """
     INSERT INTO brain_term (team_id, space_id, term, facts)
-    SELECT %s, %s, * FROM unnest(%s::text[], %s::int[])
+    SELECT %s, %s, * FROM unnest(string_to_array(%s, ' '), string_to_array(%s, ' ')::int[])
     ON CONFLICT (space_id, term) DO UPDATE SET facts = brain_term.facts + excluded.facts
 """
 _OWE_VECTORS = """
     INSERT INTO brain_vectorjob (team_id, space_id, fact_id, due_at)
-    SELECT %s, %s, unnest(%s::bigint[]), now()
+    SELECT %s, %s, unnest(%s::bigint[]), now() + make_interval(secs => %s)
 """
 
 
@@ -39,7 +39,7 @@ def file_words(facts: Sequence[Fact]) -> None:
             for term, key, weight in postings:
                 copy.write_row((team, space, term, key, round(1000 * weight)))
         counts = Counter(term for term, _, _ in postings)
-        cursor.execute(_COUNT_TERMS, [team, space, list(counts), list(counts.values())])
+        cursor.execute(_COUNT_TERMS, [team, space, " ".join(counts), " ".join(map(str, counts.values()))])
 
 
 def unfile_words(facts: Sequence[Fact]) -> None:
@@ -50,14 +50,16 @@ def unfile_words(facts: Sequence[Fact]) -> None:
     counts = Counter(term for term, _ in postings)
     with connection.cursor() as cursor:
         cursor.execute(_REMOVE_POSTINGS, [[term for term, _ in postings], [key for _, key in postings], space])
-        cursor.execute(_COUNT_TERMS, [team, space, list(counts), [-count for count in counts.values()]])
+        cursor.execute(_COUNT_TERMS, [team, space, " ".join(counts), " ".join(f"-{n}" for n in counts.values())])
     Term.objects.filter(space=space, term__in=counts, facts=0).delete()
 
 
-def owe_vectors(facts: Sequence[Fact]) -> None:
+def owe_vectors(facts: Sequence[Fact], *, after_seconds: int = 0) -> None:
     if facts:
         with connection.cursor() as cursor:
-            cursor.execute(_OWE_VECTORS, [facts[0].team_id, facts[0].space_id, [fact.id for fact in facts]])
+            cursor.execute(
+                _OWE_VECTORS, [facts[0].team_id, facts[0].space_id, [fact.id for fact in facts], after_seconds]
+            )
         wake_on_commit("brain.compute_vectors")
 
 

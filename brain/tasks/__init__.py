@@ -51,7 +51,7 @@ def tend_model() -> None:
         wake("brain.compute_vectors")
 
 
-# An import's words come before its vectors, so it is left a core.
+# An import is left a core.
 @long_task("brain.compute_vectors", threads=lambda: 2 - _running["brain.run_imports"])
 def compute_vectors() -> bool:
     embedder = current_embedder()

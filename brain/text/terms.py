@@ -50,7 +50,7 @@ def fold(word: str) -> str:
     return _CLITIC.sub("", "".join(word.lower().split()))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def word_terms(word: str) -> tuple[str, ...]:
     folded = fold(word)
     if _IS_UNSPACED(word):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import IO, Any
 from uuid import UUID
@@ -26,7 +27,8 @@ from brain.transfer.staging import stage_import
 from foundation.refusals import Conflict, Forbidden
 from foundation.waking import wake_on_commit
 
-STEP = 500
+STEP = 1000
+ROWS_A_SECOND = 2000  # roughly
 PREVIEW_KEPT, REPORT_KEPT = timedelta(days=1), timedelta(days=90)
 LEASE = timedelta(seconds=30)
 Stage = Import.State
@@ -128,7 +130,8 @@ def _step(taken: Import) -> None:
         if batch.state == Stage.RUNNING and not batch.position:
             writer.actor.event("import.started", batch.uuid, private=batch.is_private).save()
         if batch.state in (Stage.CHECKING, Stage.RUNNING):
-            _import_rows(writer, batch, rows)
+            # Words come first: vectors fall due about when the last row is in, and leave the cores free until then.
+            _import_rows(replace(writer, vectors_wait=(batch.total - batch.position) // ROWS_A_SECOND), batch, rows)
         else:
             _decide_rows(writer, batch, rows)
         batch.position, batch.due_at = min(batch.position + STEP, batch.total), timezone.now()

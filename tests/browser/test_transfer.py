@@ -91,11 +91,11 @@ def test_dropped_file_is_previewed_added_downloaded_undone_and_sent_for_review(v
 
     page.get_by_role("link", name="All imports").click()
     visit.drop("bins.txt", "".join(f"- Bin {number} is blue.\n" for number in range(STEP + 1)))
-    visit.see(f"{STEP + 1} new facts")
+    visit.see(f"{STEP + 1:,} new facts")
     with worker_paused(server):
         visit.press("Send them for review")
-        visit.see(f"{STEP} of {STEP + 1}", "import-progress")
-    visit.see(f"{STEP + 1} wait for approval")
+        visit.see(f"{STEP:,} of {STEP + 1:,}", "import-progress")
+    visit.see(f"{STEP + 1:,} wait for approval")
     assert visit.known() == set()
 
 

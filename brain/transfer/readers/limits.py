@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from foundation.refusals import Invalid
 
 MOST_BYTES = 50 * 2**20
+MOST_BYTES_WITH_REPEATS = 10 * MOST_BYTES
 MOST_FACTS = 200_000
 MOST_MEMBERS = 10_000
 MOST_NESTING = 3  # a workbook in a zip in a zip
@@ -21,6 +22,13 @@ class TooLarge(Invalid):
 def check_size(size: int, subject: str = "This file") -> None:
     if size > MOST_BYTES:
         raise TooLarge(f"{subject} is larger than {MOST_BYTES // 2**20} MB")
+
+
+def check_repeats(size: int) -> None:
+    """A file can say something once for many rows, as a heading or a workbook's shared text does."""
+    if size > MOST_BYTES_WITH_REPEATS:
+        megabytes = MOST_BYTES_WITH_REPEATS // 2**20
+        raise TooLarge(f"With what its rows share written out in each, this file is larger than {megabytes} MB")
 
 
 def check_count(rows: int) -> None:

@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 from django.db import OperationalError
+from django.db.models import F
 from django.utils import timezone
 
-from brain.models import Import
+from brain.models import Import, VectorJob
 from brain.tasks import clear_expired, run_imports, run_upkeep
 from brain.transfer import importing
 from tests.support.cast import index
@@ -36,6 +37,19 @@ def test_a_file_becomes_known_at_once_and_a_second_run_adds_nothing(cast):
         "- Lunch is at one",
     ]
     assert counts(api.imported(NOTES, "notes.md")) == ("done", 0, 3, 0)
+
+
+def test_a_large_imports_vectors_wait_for_its_words_and_hold_up_no_other_fact(cast, small_steps, monkeypatch):
+    monkeypatch.setattr(importing, "ROWS_A_SECOND", 0.01)
+    api = cast.admin.api
+    api.imported(lines(10))
+    api.add("Toner is in cabinet 4")
+    index()
+    assert api.get("/status").json()["unindexed"] == 10
+    assert len(api.get("/search?q=locker").json()["results"]) == 10
+    VectorJob.objects.update(due_at=F("due_at") - timedelta(seconds=1000))
+    index()
+    assert api.get("/status").json()["unindexed"] == 0
 
 
 def test_every_row_is_accounted_for_with_its_line_and_reason(cast, small_steps):

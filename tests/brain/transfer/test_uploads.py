@@ -93,6 +93,13 @@ def test_exactly_the_most_facts_are_taken_and_a_zip_counts_as_one(read, monkeypa
     assert "more than 2 facts" in read.refusal(zipped(files | {"c.md": "Ash is shut"}))
 
 
+def test_a_file_that_swells_as_it_is_read_is_refused(read, monkeypatch):
+    notes = f"# {'Rooms ' * 9}\n" + "".join(f"- Room {n} is:\n  - big, and has a screen\n" for n in range(3000))
+    assert len(read.rows(notes)) >= 3000
+    monkeypatch.setattr(limits, "MOST_BYTES_WITH_REPEATS", len(notes))
+    assert "what its rows share" in read.refusal(notes)
+
+
 def workbook_of(rows):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in ["text", *rows, '=""', None]:
