@@ -23,7 +23,7 @@ from brain.models.sources import QUOTE_LIMIT
 from brain.recall.facts import topics
 from brain.text.drafts import TOPIC_LIMIT, accept_draft
 from brain.text.fingerprints import fingerprint, fold_case
-from brain.text.terms import WORD
+from brain.text.terms import WORD, terms
 from brain.transfer.rows import excerpt_of
 from brain.transfer.transcripts import Turn, explicit_requests
 from brain.transfer.transcripts.requests import is_about_speaker
@@ -55,8 +55,8 @@ def release_held() -> None:
 
 def _step(capture: Capture) -> None:
     """First the requests, which need no model, and then one part for the model at a time."""
-    actor, users = _actor(capture), [turn.removeprefix("user: ") for turn in capture.turns if turn.startswith("user: ")]
-    requests = explicit_requests(Turn("user", said) for said in users)
+    actor = _actor(capture)
+    requests = explicit_requests(Turn("user", said) for said in _said_by("user", capture.turns))
     parts = list(_parts(capture.turns)) if has_model() else []
     if not capture.parts_read:
         found = [Lasting(text=each.text, quote=each.quote, personal=each.personal) for each in requests]
@@ -69,7 +69,7 @@ def _step(capture: Capture) -> None:
         except CallFailed as failure:
             _put_off(capture, failure)
             return
-        found = list(_grounded(answered, users, asked=[each.quote for each in requests]))
+        found = list(_grounded(answered, capture.turns, asked=[each.quote for each in requests]))
     is_last = capture.parts_read >= len(parts)
     with writing(actor):
         progress = {"parts_read": capture.parts_read + 1, "failures": 0, "error": "", "due_at": timezone.now()}
@@ -101,15 +101,31 @@ def _parts(turns: list[str]) -> Iterator[list[str]]:
         yield part
 
 
-def _grounded(answered: list[Lasting], users: list[str], *, asked: list[str]) -> Iterator[Lasting]:
+def _grounded(answered: list[Lasting], turns: list[str], *, asked: list[str]) -> Iterator[Lasting]:
     """A finding needs the user's own words. That keeps out what a model made up, and what our prompt told the agent."""
-    said, requested = [_bare(text) for text in users], [_bare(text) for text in asked]
+    users, assistants = ("\n".join(map(_bare, _said_by(role, turns))) for role in ("user", "assistant"))
+    requested = [_bare(text) for text in asked]
     for finding in answered:
-        quote = _bare(finding.quote.removeprefix("user: "))
-        is_a_request = any(quote in other or other in quote for other in requested)
-        if len(quote) >= FEWEST_QUOTED and any(quote in text for text in said) and not is_a_request:
+        text, quote = (each.strip().removeprefix("user: ") for each in (finding.text, finding.quote))
+        words = _bare(quote)
+        is_quoted = len(words) >= FEWEST_QUOTED and words in users
+        is_a_request = any(words in other or other in words for other in requested)
+        # A small model copies a question, or the assistant's answer under the words that asked for it.
+        is_an_answer = _bare(text.removeprefix("assistant: ")) in assistants and not _is_said_in(quote, text)
+        if is_quoted and not (is_a_request or is_an_answer or text.endswith(("?", "？"))):
             # A model's word is not enough to show admins what a person said of themselves.
-            yield finding.model_copy(update={"personal": finding.personal or is_about_speaker(finding.quote)})
+            personal = finding.personal or is_about_speaker(quote)
+            yield Lasting(text=text, quote=quote, topic=finding.topic, personal=personal)
+
+
+def _said_by(role: str, turns: list[str]) -> list[str]:
+    return [turn.removeprefix(f"{role}: ") for turn in turns if turn.startswith(f"{role}: ")]
+
+
+def _is_said_in(quote: str, text: str) -> bool:
+    """Most of it, since an assistant may repeat what the user stated in other words."""
+    wanted = set(terms(text))
+    return 2 * len(wanted.intersection(terms(quote))) >= len(wanted)
 
 
 def _bare(text: str) -> str:

@@ -101,6 +101,24 @@ def test_a_model_adds_lasting_facts_and_preferences_but_only_on_the_users_own_wo
     ]
 
 
+def test_a_models_copy_of_a_question_or_an_answer_is_dropped_and_a_label_is_no_part_of_a_fact(cast, agent, chat_model):
+    question, rule = "Why did the deploy fail?", "We never deploy on Fridays."
+    pairs = [
+        (question, question),
+        ("Now run the tests", "All 42 pass."),
+        ("Now run the tests", "assistant: All 42 pass."),
+        (f"user: {rule}", f"user: {rule}"),
+        ("Imke owns the calendar", "Imke owns the release calendar."),
+    ]
+    chat_model.usual = {"facts": [{"quote": quote, "text": text} for quote, text in pairs]}
+    user = f"User: {question} {rule} Imke owns the calendar. Now run the tests"
+    capture(agent, f"{user}\nAssistant: All 42 pass. Imke owns the release calendar.")
+    assert [(each["text"], each["quote"]) for each in cast.admin.api.get("/proposals").json()["results"]] == [
+        (rule, rule),
+        ("Imke owns the release calendar.", "Imke owns the calendar"),
+    ]
+
+
 def test_broken_json_429s_and_time_outs_lose_nothing_and_propose_nothing_twice(
     cast, agent, chat_model, settings, time_machine, monkeypatch
 ):
