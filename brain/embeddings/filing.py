@@ -1,7 +1,8 @@
 """Puts facts into search and takes them out, in the transaction that changes them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from uuid import UUID
 
 from django.db import connection
 
@@ -33,13 +34,11 @@ def file_words(facts: Sequence[Fact]) -> None:
         return
     team, space = facts[0].team_id, facts[0].space_id
     postings = sorted((term, fact.id, weight) for fact in facts for term, weight in weights(fact.terms).items())
-    with connection.cursor() as cursor:
-        with connection.wrap_database_errors, cursor.copy(_ADD_POSTINGS) as copy:
-            copy.set_types(["uuid", "int8", "text", "int8", "int2"])
-            for term, key, weight in postings:
-                copy.write_row((team, space, term, key, round(1000 * weight)))
-        counts = Counter(term for term, _, _ in postings)
-        cursor.execute(_COUNT_TERMS, [team, space, " ".join(counts), " ".join(map(str, counts.values()))])
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(_ADD_POSTINGS) as copy:
+        copy.set_types(["uuid", "int8", "text", "int8", "int2"])
+        for term, key, weight in postings:
+            copy.write_row((team, space, term, key, round(1000 * weight)))
+    _count_terms(team, space, Counter(term for term, _, _ in postings))
 
 
 def unfile_words(facts: Sequence[Fact]) -> None:
@@ -50,7 +49,7 @@ def unfile_words(facts: Sequence[Fact]) -> None:
     counts = Counter(term for term, _ in postings)
     with connection.cursor() as cursor:
         cursor.execute(_REMOVE_POSTINGS, [[term for term, _ in postings], [key for _, key in postings], space])
-        cursor.execute(_COUNT_TERMS, [team, space, " ".join(counts), " ".join(f"-{n}" for n in counts.values())])
+    _count_terms(team, space, {term: -count for term, count in counts.items()})
     Term.objects.filter(space=space, term__in=counts, facts=0).delete()
 
 
@@ -67,3 +66,8 @@ def drop_vectors(facts: Sequence[Fact]) -> None:
     # The job first: a worker that is storing its vector holds that row, so the second delete sees the vector.
     VectorJob.objects.filter(fact__in=facts).delete()
     Vector.objects.filter(fact__in=facts).delete()
+
+
+def _count_terms(team: UUID, space: int, changes: Mapping[str, int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_TERMS, [team, space, " ".join(changes), " ".join(map(str, changes.values()))])

@@ -108,11 +108,7 @@ def _as_json(scope: _Scope) -> bytes:
 
 def _map(scope: _Scope) -> Map:
     facts = known_facts_in(scope.spaces).exclude(kind__in=STAND_INS)
-    if scope.since:
-        facts = facts.filter(created_at__date__gte=scope.since)
-        total = facts.count()
-    else:  # which spares a large team a count of all its facts
-        total = known_in(scope.spaces) - known_facts_in(scope.spaces).filter(kind__in=STAND_INS).count()
+    facts = facts.filter(created_at__date__gte=scope.since) if scope.since else facts
     newest = facts.order_by("-id")[:MOST_NODES]
     known = [_Row(*row) for row in newest.values_list(*_Row._fields)]
     older = Fact.objects.filter(replaced_by__in=newest, space__in=scope.reviewed, state=State.FORGOTTEN).order_by("-id")
@@ -137,9 +133,16 @@ def _map(scope: _Scope) -> Map:
             for name, (x, y, radius, places) in zip(names, discs, strict=True)
         ],
         "shown": len(known),
-        "total": total if len(known) == MOST_NODES else len(known),
+        "total": _total(scope, facts) if len(known) == MOST_NODES else len(known),
         "state": text_hash(repr(scope)),
     }
+
+
+def _total(scope: _Scope, facts: QuerySet[Fact]) -> int:
+    """The spaces' own counts spare a large team a count of all its facts."""
+    if scope.since:
+        return facts.count()
+    return known_in(scope.spaces) - known_facts_in(scope.spaces).filter(kind__in=STAND_INS).count()
 
 
 def _node(row: _Row, cluster: int, x: int, y: int) -> Node:
